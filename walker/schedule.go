@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// The output of a walk is a list of tasks in path order. A worker always takes the
-// earliest that has not been started, so few results wait and few folders are open.
-// A task that lists a folder puts that folder's tasks right behind itself. Whoever
+// The output of a walk is a list of tasks in path order. A worker always takes its share of
+// the earliest that has not been started, so few results wait and few folders are open.
+// What a task leaves undone, such as a folder that it listed, goes right behind it. Whoever
 // finishes the list's head emits it, and all finished tasks that follow.
 
 // maxHeld is how much output may wait behind a slow file or a slow reader before workers pause.
@@ -21,6 +21,7 @@ type task[B Batch] struct {
 	out                []B
 	first              [1]B // room for the usual out
 	started, done      bool
+	lists              bool // it may leave further steps
 }
 
 type scheduler[B Batch] struct {
@@ -53,7 +54,7 @@ func schedule[B Batch](w *walk, steps []step, job Job[B]) error {
 	s := &scheduler[B]{walk: w, job: job, unborn: cmp.Or(w.Threads, runtime.GOMAXPROCS(0)) - 1}
 	s.changed.L = &s.mu
 	s.todo.prevTodo, s.todo.nextTodo = &s.todo, &s.todo
-	s.insert(&s.todo, steps)
+	s.insert(&s.todo, steps...)
 	s.head = s.todo.next
 	s.work()
 	s.wg.Wait()
@@ -61,7 +62,8 @@ func schedule[B Batch](w *walk, steps []step, job Job[B]) error {
 }
 
 // insert puts a task for each step behind t, in both lists.
-func (s *scheduler[B]) insert(t *task[B], steps []step) {
+func (s *scheduler[B]) insert(t *task[B], steps ...step) {
+	s.walk.unstarted.Add(int32(len(steps)))
 	for _, step := range steps {
 		n := s.spare
 		if n == nil {
@@ -89,8 +91,8 @@ func (s *scheduler[B]) work() {
 		s.mu.Unlock()
 		steps := w.run(t.step)
 		s.mu.Lock()
-		if t.lists() {
-			s.insert(t, steps)
+		if t.lists {
+			s.insert(t, steps...)
 			t.leaveTodo()
 		}
 		t.done = true
@@ -109,17 +111,29 @@ func (s *scheduler[B]) take() *task[B] {
 			s.wait()
 			continue
 		}
-		t.started = true
+		s.claim(t)
 		if t.nextTodo != &s.todo {
 			s.recruit()
 		}
-		if !t.lists() {
+		if !t.lists {
 			t.leaveTodo()
 		}
 		return t
 	}
 	s.changed.Broadcast()
 	return nil
+}
+
+// claim starts t, and makes a new task of what is more than one worker's share.
+func (s *scheduler[B]) claim(t *task[B]) {
+	rest := t.step
+	t.hi, t.lists = s.walk.pace.share(rest)
+	if rest.lo = t.hi; rest.lo < rest.hi {
+		rest.in.steps.Add(1)
+		s.insert(t, rest)
+	}
+	t.started = true
+	s.walk.unstarted.Add(-1)
 }
 
 // recruit finds a worker for the next task. A search of one file never starts a second.

@@ -17,9 +17,11 @@ type walk struct {
 	Options
 	ctx     context.Context
 	ws      *workspace.Workspace
-	grain   int  // entries in one task
+	pace    pace
 	output  Info // of Options.Output
 	stopped atomic.Bool
+
+	unstarted atomic.Int32 // tasks that wait for a worker
 
 	globalOnce sync.Once
 	global     scoped
@@ -27,50 +29,14 @@ type walk struct {
 
 func (w *walk) over() bool { return w.stopped.Load() || w.ctx.Err() != nil }
 
-// A step is an operand, or a folder's entries from lo to hi: one folder to enter, or a run to visit.
-type step struct {
-	operand *Operand
-	in      *folder
-	lo, hi  int32
-	enter   bool
-}
-
-// lists reports whether running the step can give further steps.
-func (s *step) lists() bool { return s.enter || s.operand != nil }
-
 type worker struct {
 	*walk
 	visit   func(*Entry)
 	entry   Entry
-	steps   []step
+	steps   []step // a stack: the last comes first in the output
+	met     int    // entries since the worker left the scheduler
 	scratch []byte
 	sorter  sorter
-}
-
-// run does a step, and returns those that it gives rise to, which are valid until the next run.
-func (w *worker) run(s step) []step {
-	w.steps = w.steps[:0]
-	switch {
-	case w.over():
-	case s.operand != nil:
-		w.start(s.operand)
-	case s.in.parked != nil:
-		w.runParked(s)
-	default:
-		w.runIn(s)
-	}
-	if s.in != nil {
-		s.in.release()
-	}
-	return w.steps
-}
-
-func (w *worker) runIn(s step) {
-	if s.enter {
-		w.enter(s.in, &s.in.items[s.lo])
-	} else {
-		w.visitRun(s.in, s.in.items[s.lo:s.hi])
-	}
 }
 
 func (w *worker) entryFor(f *folder, it *item) *Entry {
@@ -82,6 +48,7 @@ func (w *worker) entryFor(f *folder, it *item) *Entry {
 }
 
 func (w *worker) visitRun(f *folder, items []item) {
+	w.met += len(items)
 	for i := range items {
 		if w.over() {
 			return
@@ -180,7 +147,7 @@ func (w *worker) enter(parent *folder, it *item) {
 	w.list(f)
 }
 
-// list reads the open folder f, and turns the entries that pass the rules into steps.
+// list reads the open folder f, and makes a step of the entries that pass the rules.
 // Unless f is an operand, w.entry is f.
 func (w *worker) list(f *folder) {
 	f.steps.Store(1)
@@ -203,29 +170,12 @@ func (w *worker) list(f *folder) {
 	f.rules = w.rulesIn(f)
 	w.selectItems(f)
 	w.sorter.sort(f.listing)
-	w.plan(f)
-	if len(w.steps) == 1 && !w.steps[0].enter { // not worth a trip through the scheduler
-		w.steps = w.steps[:0]
+	all := step{in: f, hi: int32(len(f.items))}
+	if end, lists := w.pace.share(all); end == all.hi && !lists { // not worth a trip through the scheduler
 		w.visitRun(f, f.items)
+	} else {
+		w.steps = append(w.steps, all)
+		f.steps.Add(1)
 	}
-	f.steps.Add(int32(len(w.steps)))
 	f.parkIfDeep()
-}
-
-func (w *worker) plan(f *folder) {
-	const visitCost = 16 // against a look at a spared file
-	load := 0
-	for i := range f.items {
-		enter, last := f.items[i].enter, len(w.steps)-1
-		if !enter && last >= 0 && !w.steps[last].enter && load < w.grain*visitCost {
-			w.steps[last].hi++
-		} else {
-			w.steps, load = append(w.steps, step{in: f, lo: int32(i), hi: int32(i + 1), enter: enter}), 0
-		}
-		if f.items[i].spared == 0 {
-			load += visitCost
-		} else {
-			load++
-		}
-	}
 }

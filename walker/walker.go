@@ -97,9 +97,9 @@ type Job[B Batch] struct {
 // Walk runs job on the operands in turn. It returns Emit's error, or else that
 // of ctx; when ctx ends, what was already written is still emitted.
 func Walk[B Batch](ctx context.Context, ws *workspace.Workspace, operands []Operand, opts Options, job Job[B]) error {
-	w := &walk{ctx: ctx, ws: ws, Options: opts, grain: 12}
+	w := &walk{ctx: ctx, ws: ws, Options: opts, pace: readingPace}
 	if job.Cheap {
-		w.grain = 512
+		w.pace = cheapPace
 	}
 	if opts.Output != nil && opts.Output.Mode().IsRegular() {
 		w.output = infoOf(opts.Output)
