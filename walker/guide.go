@@ -24,7 +24,7 @@ func (l Listing) Stamp() (Stamp, error) { return l.f.handle.stamp(".\x00"[:1]) }
 
 // Read lists the folder as a walk without a guide does, in the order of the names.
 func (l Listing) Read() error {
-	err := l.f.handle.list(l.f.listing, &l.w.scratch)
+	err := l.f.handle.list(l.f.listing)
 	l.w.sorter.sort(l.f.listing)
 	return err
 }
@@ -52,7 +52,7 @@ func (w *worker) fill(f *folder) error {
 	if f.guide != nil {
 		return f.guide(Listing{f, w})
 	}
-	return f.handle.list(f.listing, &w.scratch)
+	return f.handle.list(f.listing)
 }
 
 func (f *folder) spares(it *item) bool {

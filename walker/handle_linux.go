@@ -136,24 +136,27 @@ const (
 	direntLength = 16
 	direntType   = 18
 	direntName   = 19
+
+	shortestDirent = 24
 )
 
-func (h *handle) list(l *listing, scratch *[]byte) error {
-	if *scratch == nil {
-		*scratch = make([]byte, 32<<10)
-	}
+// list has the kernel write its records into l.names, and leaves the names where they are.
+func (h *handle) list(l *listing) error {
 	for {
-		n, err := call(h.local, unix.SYS_GETDENTS64, h.fd, unsafe.Pointer(&(*scratch)[0]), len(*scratch))
+		l.names = roomFor(l.names, 32<<10)
+		at := len(l.names)
+		n, err := call(h.local, unix.SYS_GETDENTS64, h.fd, unsafe.Pointer(&l.names[:at+1][at]), cap(l.names)-at)
 		if n == 0 {
 			return err
 		}
+		names := l.names[:at+n]
+		l.names, l.items = names, roomFor(l.items, n/shortestDirent)
 		var record []byte
-		l.reserve(n/32, n/2)
-		for rest := (*scratch)[:n]; len(rest) > 0; rest = rest[len(record):] {
-			record = rest[:binary.NativeEndian.Uint16(rest[direntLength:])]
+		for ; at < len(names); at += len(record) {
+			record = names[at:][:binary.NativeEndian.Uint16(names[at+direntLength:])]
 			name := direntNameOf(record)
 			if string(name) != "." && string(name) != ".." {
-				l.add(name, direntKind(record[direntType]), binary.NativeEndian.Uint64(record))
+				l.place(at+direntName, len(name), direntKinds[record[direntType]%16], binary.NativeEndian.Uint64(record))
 				if record[direntType] == unix.DT_UNKNOWN {
 					h.askKind(l)
 				}
@@ -170,22 +173,14 @@ func direntNameOf(record []byte) []byte {
 	const ones = 0x0101010101010101
 	at := len(record) - 8
 	word := binary.LittleEndian.Uint64(record[at:])
-	if at < direntName {
-		word |= 0xFFFFFF // the length and the type
-	}
+	word |= uint64((at-direntName)>>63) >> 40 // in the shortest records, the length and the type
 	return record[direntName : at+bits.TrailingZeros64((word-ones)&^word&(ones<<7))/8]
 }
 
-func direntKind(t byte) Kind {
-	switch t {
-	case unix.DT_REG, unix.DT_UNKNOWN:
-		return Regular
-	case unix.DT_DIR:
-		return Folder
-	case unix.DT_LNK:
-		return Link
-	}
-	return Special
+// direntKinds gives the Kind of each type of record. A table, as files and folders come in no order that a branch could learn.
+var direntKinds = [16]Kind{
+	unix.DT_UNKNOWN: Regular, unix.DT_REG: Regular, unix.DT_DIR: Folder, unix.DT_LNK: Link,
+	unix.DT_FIFO: Special, unix.DT_CHR: Special, unix.DT_BLK: Special, unix.DT_SOCK: Special, unix.DT_WHT: Special,
 }
 
 // askKind finds the kind of the latest entry, on a file system whose listings do not give it.
@@ -230,7 +225,7 @@ func statAt(fd int, name string, flags int) (Info, error) {
 		return Info{}, err
 	}
 	return Info{
-		Kind: direntKind(byte(st.Mode >> 12)), Size: st.Size,
+		Kind: direntKinds[st.Mode>>12%16], Size: st.Size,
 		Modified: st.Mtim.Nano(), Accessed: st.Atim.Nano(), Changed: st.Ctim.Nano(),
 		Device: st.Dev, Inode: st.Ino,
 	}, nil

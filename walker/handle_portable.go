@@ -46,7 +46,7 @@ func (h *handle) stamp(name string) (Stamp, error) {
 	return info.Stamp(), err
 }
 
-func (h *handle) list(l *listing, _ *[]byte) error {
+func (h *handle) list(l *listing) error {
 	dir, err := h.root.Open(".")
 	if err != nil {
 		return err

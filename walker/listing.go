@@ -1,17 +1,19 @@
 package walker
 
 import (
-	"slices"
+	"math/bits"
 	"sync"
 	"unsafe"
 )
 
-// A listing is a folder's entries. Listings are reused, so a walk allocates nothing for a file.
+// A listing is a folder's entries. Each worker reads into one of its own, and packs what
+// must outlast that into a reused one, so a walk allocates nothing for a file.
 type listing struct {
-	names  []byte // each followed by a NUL, ready for a system call
+	names  []byte // each is followed by a NUL, ready for a system call; other bytes may lie between
 	items  []item
 	stamps []Stamp
-	dots   int // how many names start with a dot
+	dots   int        // how many names start with a dot
+	home   *sync.Pool // of a packed listing
 }
 
 type item struct {
@@ -24,26 +26,62 @@ type item struct {
 	linked, ignored, enter bool
 }
 
-var listings = sync.Pool{New: func() any { return new(listing) }}
-
-func newListing() *listing { return listings.Get().(*listing) }
-
-func (l *listing) release() {
+func (l *listing) reset() {
 	l.names, l.items, l.stamps, l.dots = l.names[:0], l.items[:0], l.stamps[:0], 0
-	listings.Put(l)
 }
 
-// reserve makes room at once for about as much as is coming.
-func (l *listing) reserve(items, nameBytes int) {
-	l.items, l.names = slices.Grow(l.items, items), slices.Grow(l.names, nameBytes)
+// roomFor makes room in s for n more, in few, long strides: fresh memory costs page faults that a short
+// walk never earns back. Unlike slices.Grow, it leaves the new pages untouched.
+func roomFor[T any](s []T, n int) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(make([]T, 0, max(2*(len(s)+n), 1024)), s...)
+}
+
+// packed[n] holds listings with room for 1<<n entries. They never grow, and so leave no garbage.
+var packed [32]sync.Pool
+
+// pack returns a copy of l that holds no names but its items'.
+func (l *listing) pack() *listing {
+	const usualName = 16
+	size := 0
+	for i := range l.items {
+		size += int(l.items[i].length) + 1
+	}
+	class := bits.Len(uint(max(len(l.items), size/usualName, 7)))
+	p, ok := packed[class].Get().(*listing)
+	if !ok {
+		p = &listing{names: make([]byte, 0, usualName<<class), items: make([]item, 0, 1<<class), home: &packed[class]}
+	}
+	items, names := append(p.items, l.items...), p.names
+	for i := range items {
+		it := &items[i]
+		name := l.names[it.offset:][:int(it.length)+1]
+		it.offset, names = uint32(len(names)), append(names, name...)
+	}
+	p.items, p.names, p.stamps = items, names, append(p.stamps, l.stamps...)
+	return p
+}
+
+func (l *listing) release() {
+	if l.home != nil {
+		l.reset()
+		l.home.Put(l)
+	}
 }
 
 func (l *listing) add(name []byte, kind Kind, inode uint64) {
+	l.names = append(append(l.names, name...), 0)
+	l.place(len(l.names)-1-len(name), len(name), kind, inode)
+}
+
+// place adds the entry whose name is in names already.
+func (l *listing) place(offset, length int, kind Kind, inode uint64) {
 	l.items = append(l.items, item{})
 	it := &l.items[len(l.items)-1] // filled in place: copying a struct that was just written field by field stalls the processor
-	it.inode, it.offset, it.length, it.kind = inode, uint32(len(l.names)), uint16(len(name)), kind
-	l.names = append(append(l.names, name...), 0)
-	if name[0] == '.' {
+	it.inode, it.offset, it.length, it.kind = inode, uint32(offset), uint16(length), kind
+	if l.names[offset] == '.' {
 		l.dots++
 	}
 }

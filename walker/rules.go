@@ -41,6 +41,9 @@ type rules struct {
 func (r *rules) match(f *folder, name string, isDir bool) ignore.Verdict {
 	for i := range r.active {
 		s, dir := &r.active[i], f.typed
+		if !s.set.MayMatch(name) {
+			continue
+		}
 		if s.base != fromTyped {
 			dir = f.abs[s.base:]
 		}

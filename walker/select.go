@@ -15,13 +15,26 @@ func (w *worker) selectItems(f *folder) {
 	if w.Narrow != nil {
 		narrow = w.Narrow(f.abs[f.top:], f.typed)
 	}
-	kept := f.items[:0]
-	for i := range f.items {
-		if it := &f.items[i]; w.selects(f, it, narrow) {
-			kept = append(kept, *it)
+	// Most entries are plain files, for which the globs alone or the rules alone have the answer.
+	globsDrop := w.Globs.HasPositive()
+	rulesKeep := w.Globs == nil && w.Types == nil && narrow == nil && w.MaxSize == nil && !w.ws.Denies()
+	items, kept := f.items, 0
+	for i := range items {
+		it := &items[i]
+		name := f.name(it)
+		switch plain := it.kind == Regular; {
+		case plain && globsDrop && !w.Globs.MayMatch(name):
+			continue
+		case plain && rulesKeep && name[0] != '.' && !w.mayBeOutput(it) && (f.rules.active == nil || f.rules.match(f, name, false) == ignore.Unmatched):
+		case !w.selects(f, it, narrow):
+			continue
 		}
+		if kept < i {
+			items[kept] = *it
+		}
+		kept++
 	}
-	f.items = kept
+	f.items = items[:kept]
 }
 
 func (w *worker) selects(f *folder, it *item, narrow func(string, bool) bool) bool {
@@ -123,8 +136,12 @@ func (f *folder) checkLoop(target string, link *Entry) error {
 	return nil
 }
 
+func (w *worker) mayBeOutput(it *item) bool {
+	return w.output.Inode != 0 && (it.inode == w.output.Inode || it.inode == 0 || it.linked)
+}
+
 func (w *worker) wantsFile(f *folder, it *item) bool {
-	suspect := w.output.Inode != 0 && (it.inode == w.output.Inode || it.inode == 0 || it.linked)
+	suspect := w.mayBeOutput(it)
 	if !suspect && w.MaxSize == nil {
 		return true
 	}

@@ -18,7 +18,7 @@ type pace struct{ folder, file, spared, stay int }
 
 var (
 	readingPace = pace{folder: maxShare, file: maxShare / 12, spared: 2}
-	cheapPace   = pace{folder: maxShare / 8, file: 1, spared: 1, stay: 1024}
+	cheapPace   = pace{folder: maxShare / 8, file: 1, spared: 1, stay: 512}
 )
 
 // entering is what a folder counts towards pace.stay, so that rare results are not held back for long.

@@ -35,7 +35,7 @@ type worker struct {
 	entry   Entry
 	steps   []step // a stack: the last comes first in the output
 	met     int    // entries since the worker left the scheduler
-	scratch []byte
+	listing listing
 	sorter  sorter
 }
 
@@ -49,12 +49,15 @@ func (w *worker) entryFor(f *folder, it *item) *Entry {
 
 func (w *worker) visitRun(f *folder, items []item) {
 	w.met += len(items)
+	e := &w.entry
+	*e = Entry{Depth: f.depth + 1, in: f, walk: w.walk}
 	for i := range items {
-		if w.over() {
+		if (i == 0 || w.pace.stay == 0) && w.over() {
 			return
 		}
 		if it := &items[i]; it.spared == 0 || it.ignored || !f.spares(it) {
-			w.visit(w.entryFor(f, it))
+			e.Name, e.Kind, e.Ignored, e.linked = f.name(it), it.kind, it.ignored, it.linked
+			w.visit(e)
 		}
 	}
 }
@@ -152,7 +155,8 @@ func (w *worker) enter(parent *folder, it *item) {
 func (w *worker) list(f *folder) {
 	f.steps.Store(1)
 	defer f.release()
-	f.listing = newListing()
+	f.listing = &w.listing
+	f.reset()
 	err := w.fill(f)
 	if f.depth > 0 {
 		w.entry.Ignored = w.Ignore.Marker != "" && f.holds(w.Ignore.Marker)
@@ -174,7 +178,7 @@ func (w *worker) list(f *folder) {
 	if end, lists := w.pace.share(all); end == all.hi && !lists { // not worth a trip through the scheduler
 		w.visitRun(f, f.items)
 	} else {
-		w.steps = append(w.steps, all)
+		f.listing, w.steps = f.pack(), append(w.steps, all)
 		f.steps.Add(1)
 	}
 	f.parkIfDeep()

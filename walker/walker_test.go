@@ -43,7 +43,7 @@ func plant(t *testing.T, files map[string]string) {
 }
 
 // plantRandom plants files that each hold their own path, and returns the paths in order.
-func plantRandom(t *testing.T, n, depth int) (paths []string) {
+func plantRandom(t *testing.T, n, depth int) []string {
 	r, files := rand.New(rand.NewPCG(5, 6)), map[string]string{}
 	for i := range n {
 		name := ""
@@ -54,6 +54,10 @@ func plantRandom(t *testing.T, n, depth int) (paths []string) {
 		files[name] = name
 	}
 	plant(t, files)
+	return filesInOrder(t)
+}
+
+func filesInOrder(t *testing.T) (paths []string) {
 	must(t, filepath.WalkDir(".", func(path string, e fs.DirEntry, err error) error {
 		if err == nil && !e.IsDir() {
 			paths = append(paths, path)
@@ -76,6 +80,7 @@ type probe struct {
 	Options
 	operand string
 	weight  int
+	cheap   bool
 	visit   func(*Entry, *Output[*lines])
 	emit    func() error
 }
@@ -89,6 +94,7 @@ func (p probe) walk(ctx context.Context, t *testing.T) (out []string, err error)
 		operand = Operand{Path: p.operand}
 	}
 	err = Walk(ctx, ws, []Operand{operand}, p.Options, Job[*lines]{
+		Cheap:    p.cheap,
 		NewBatch: func() *lines { return &lines{weight: max(p.weight, 1)} },
 		NewVisitor: func(o *Output[*lines]) func(*Entry) {
 			return func(e *Entry) {
@@ -141,7 +147,26 @@ func TestOrderIsThatOfPathsOnAnyNumberOfThreads(t *testing.T) {
 	for _, threads := range []int{1, 2, 7, 64} {
 		for _, weight := range []int{1, maxHeld / 3} {
 			probe{Options: Options{Threads: threads}, weight: weight, visit: contents}.expect(t, want...)
+			probe{Options: Options{Threads: threads}, weight: weight, cheap: true}.expect(t, want...)
 		}
+	}
+}
+
+// The folder takes several reads to list, and several shares to visit.
+func TestWideFolderIsInOrder(t *testing.T) {
+	r, files := rand.New(rand.NewPCG(7, 8)), map[string]string{}
+	for len(files) < 3000 {
+		name := ""
+		for range 1 + r.IntN(6) {
+			name += []string{"a", "B", "-", "\x01", "é", "1234567", strings.Repeat("long", 9)}[r.IntN(7)]
+		}
+		files[name+[]string{"", "", "", "", "", "", "d/f", "d/e/f"}[r.IntN(8)]] = ""
+	}
+	plant(t, files)
+	want := filesInOrder(t)
+	for _, threads := range []int{1, 5} {
+		probe{Options: Options{Threads: threads}}.expect(t, want...)
+		probe{Options: Options{Threads: threads}, cheap: true}.expect(t, want...)
 	}
 }
 
@@ -152,7 +177,10 @@ func TestParkedFoldersGiveTheSameWalk(t *testing.T) {
 	probe{Options: Options{Threads: 8}, visit: contents}.expect(t, want...)
 	before := openDescriptors()
 	probe{Options: Options{Threads: 8}, visit: contents}.expect(t, want...)
-	_, _ = probe{Options: Options{Threads: 8}, emit: func() error { return io.EOF }}.walk(t.Context(), t)
+	probe{Options: Options{Threads: 8}, cheap: true}.expect(t, want...)
+	for _, cheap := range []bool{false, true} {
+		_, _ = probe{Options: Options{Threads: 8}, cheap: cheap, emit: func() error { return io.EOF }}.walk(t.Context(), t)
+	}
 	if after := openDescriptors(); after > before {
 		t.Errorf("%d descriptors were open before the walks, and %d after", before, after)
 	}
@@ -200,6 +228,29 @@ func TestWalkEndsEarly(t *testing.T) {
 	got, err = probe{Options: Options{Threads: 1}, emit: func() error { cancel(); return nil }}.walk(ctx, t)
 	if !errors.Is(err, context.Canceled) || len(got) == len(all) {
 		t.Errorf("a cancelled walk gave %d files, %v", len(got), err)
+	}
+}
+
+func TestCheapWalkDoesNotSitOnARareResult(t *testing.T) {
+	files := map[string]string{}
+	for i := range 400 {
+		files[fmt.Sprintf("first/%d/%d/f", i/20, i)] = ""
+	}
+	for i := range 20 {
+		files[fmt.Sprintf("rest%d/f", i)] = ""
+	}
+	plant(t, files)
+	visits := 0
+	_, err := probe{
+		Options: Options{Threads: 1}, cheap: true, emit: func() error { return io.EOF },
+		visit: func(e *Entry, o *Output[*lines]) {
+			if visits++; visits == 50 {
+				o.Batch.text = append(o.Batch.text, e.Path())
+			}
+		},
+	}.walk(t.Context(), t)
+	if !errors.Is(err, io.EOF) || visits > 50+cheapPace.stay/entering {
+		t.Errorf("the 50th file was emitted after %d visits, %v", visits, err)
 	}
 }
 

@@ -36,6 +36,21 @@ var anyByte = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
 func (s *byteSet) has(c byte) bool { return s[c>>6]&(1<<(c&63)) != 0 }
 func (s *byteSet) add(c byte)      { s[c>>6] |= 1 << (c & 63) }
 
+// allow adds the bytes that t can match.
+func (s *byteSet) allow(t token) {
+	switch {
+	case t.star:
+		*s = anyByte
+	case t.class != nil:
+		for i := range s {
+			s[i] |= t.class[i]
+		}
+	default:
+		s.add(t.pair[0])
+		s.add(t.pair[1])
+	}
+}
+
 func (s *byteSet) invert() {
 	for i := range s {
 		s[i] = ^s[i]

@@ -46,6 +46,8 @@ type Set struct {
 	rules    []rule
 	sieves   []*sieve // one for each 64 rules; nil while the set is short
 	positive bool
+
+	first, last byteSet // with which the names that any rule matches can start and end
 }
 
 // Parse reads the text of an ignore file. It keeps the good rules beside the error for the bad ones.
@@ -107,6 +109,10 @@ func (s *Set) addGlob(glob string, template rule, opts Options) error {
 		r.anywhere = r.anywhere || len(r.dir) == 1 && r.dir[0].anyDepth
 		s.rules = append(s.rules, r)
 		s.positive = s.positive || r.verdict == Matched
+		if len(r.name) > 0 {
+			s.first.allow(r.name[0])
+			s.last.allow(r.name[len(r.name)-1])
+		}
 		s.sieveNewRule()
 	}
 	return nil
@@ -117,6 +123,11 @@ func (s *Set) Empty() bool { return s == nil || len(s.rules) == 0 }
 
 // HasPositive reports whether any rule is not negated.
 func (s *Set) HasPositive() bool { return s != nil && s.positive }
+
+// MayMatch is a look at name, which is not empty, that costs no call. If it says no, Match gives Unmatched.
+func (s *Set) MayMatch(name string) bool {
+	return s.last.has(name[len(name)-1]) && s.first.has(name[0])
+}
 
 // Match judges the entry name of the folder dir, which is relative to the set's
 // own folder, and is empty or ends in a slash. It does not judge dir itself.

@@ -122,5 +122,8 @@ func FuzzParse(f *testing.F) {
 		if got, want := set.Match(dir+"/", name, flag), unsieved.Match(dir+"/", name, flag); got != want {
 			t.Errorf("the verdict is %d with sieves, and %d without", got, want)
 		}
+		if set, _ = Parse(text, Options{Fold: flag}); name != "" && !set.MayMatch(name) && set.Match(dir+"/", name, flag) != Unmatched {
+			t.Error("MayMatch rules out a name that matches")
+		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"adze/internal/fault"
 	"adze/internal/search"
+	"adze/walker"
 )
 
 // stream prints the search as it goes, or else records that have been through a hook.
@@ -106,6 +107,22 @@ func (s *printingSink) end() {
 	if b.matched = b.matched || found; printed && !s.req.Quiet {
 		b.reserve(0)
 		b.text = s.printer.End(b.text, &s.file)
+	}
+}
+
+// lister returns a short cut through visit and end for --files, where those calls would be most of a file's cost.
+func (s *printingSink) lister() func(*walker.Entry) {
+	return func(e *walker.Entry) {
+		if e.Err != nil || e.Ignored {
+			s.visit(e)
+			return
+		}
+		b := s.out.Batch
+		if b.text == nil {
+			b.reserve(batchSize)
+		}
+		s.file.Dir, s.file.Name, s.visited = e.Dir(), e.Name, true
+		b.text, b.matched = s.printer.End(b.text, &s.file), true
 	}
 }
 

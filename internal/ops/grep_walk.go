@@ -96,6 +96,9 @@ func (g *grep) each(ctx context.Context, newSink func(*grepWorker) grepSink, emi
 				w.searcher = search.New(ctx, &g.search, w.sink)
 			}
 			g.workers = append(g.workers, w)
+			if sink, ok := w.sink.(*printingSink); ok && w.searcher == nil && !g.req.Quiet {
+				return sink.lister()
+			}
 			return w.visit
 		},
 		Emit: func(b *grepBatch) error {

@@ -256,3 +256,54 @@ done:
 	SETNE  ret+64(FP)
 	VZEROUPPER
 	RET
+
+// func rankAVX2(dst, keys []int64)
+// A key's place in dst is the number of smaller keys. It takes at least 4 keys, 8 at a time; the last blocks overlap.
+TEXT ·rankAVX2(SB), NOSPLIT, $64-48
+	MOVQ dst_base+0(FP), DI
+	MOVQ keys_base+24(FP), SI
+	MOVQ keys_len+32(FP), CX
+	LEAQ -4(CX), R10
+	XORL AX, AX
+
+block:
+	LEAQ    4(AX), BX
+	CMPQ    AX, R10
+	CMOVQGT R10, AX
+	CMPQ    BX, R10
+	CMOVQGT R10, BX
+	VMOVDQU (SI)(AX*8), Y0
+	VMOVDQU (SI)(BX*8), Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    CX, DX
+
+other:
+	VPBROADCASTQ -8(SI)(DX*8), Y4
+	VPCMPGTQ     Y4, Y0, Y5
+	VPCMPGTQ     Y4, Y1, Y6
+	VPSUBQ       Y5, Y2, Y2
+	VPSUBQ       Y6, Y3, Y3
+	DECQ         DX
+	JNZ          other
+
+#define PLACE(rank, key) \
+	MOVQ rank, R8; \
+	MOVQ key, R9;  \
+	MOVQ R9, (DI)(R8*8)
+
+	VMOVDQU Y2, (SP)
+	VMOVDQU Y3, 32(SP)
+	PLACE(0(SP), 0(SI)(AX*8))
+	PLACE(8(SP), 8(SI)(AX*8))
+	PLACE(16(SP), 16(SI)(AX*8))
+	PLACE(24(SP), 24(SI)(AX*8))
+	PLACE(32(SP), 0(SI)(BX*8))
+	PLACE(40(SP), 8(SI)(BX*8))
+	PLACE(48(SP), 16(SI)(BX*8))
+	PLACE(56(SP), 24(SI)(BX*8))
+	LEAQ    4(BX), AX
+	CMPQ    AX, CX
+	JLT     block
+	VZEROUPPER
+	RET

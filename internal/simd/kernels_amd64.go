@@ -4,6 +4,7 @@ package simd
 
 import (
 	"bytes"
+	"slices"
 
 	"golang.org/x/sys/cpu"
 )
@@ -109,6 +110,24 @@ func combine(dst Stream, logic Logic, a Stream, aShift uint, b Stream, bShift ui
 	}
 	return combineGeneric(dst, logic, a, aShift, b, bShift)
 }
+
+func sortDistinct(keys, spare []int64) {
+	switch half := len(keys) / 2; {
+	case lanes == generic || len(keys) < 4:
+		slices.Sort(keys)
+		return
+	case len(keys) <= maxRanked:
+		rankAVX2(spare, keys)
+	default:
+		sortDistinct(keys[:half], spare[:half])
+		sortDistinct(keys[half:], spare[half:])
+		merge(spare, keys[:half], keys[half:])
+	}
+	copy(keys, spare)
+}
+
+//go:noescape
+func rankAVX2(dst, keys []int64)
 
 //go:noescape
 func indexByteAVX512(b []byte, c byte) int

@@ -2,7 +2,10 @@
 
 package simd
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 var lanes = neon
 
@@ -44,6 +47,8 @@ func members(text []byte, set *[4]uint64) uint64 { return membersByBlock(text, s
 func (g *Grams) keepMarks(b []byte, marks uint64) uint64 { return g.keepGeneric(b, marks) }
 
 func spread(dst, marks, through Stream) { spreadGeneric(dst, marks, through) }
+
+func sortDistinct(keys, _ []int64) { slices.Sort(keys) }
 
 func combine(dst Stream, logic Logic, a Stream, aShift uint, b Stream, bShift uint) bool {
 	return combineGeneric(dst, logic, a, aShift, b, bShift)

@@ -43,6 +43,7 @@ func checkKernels(t *testing.T, text []byte, seed uint64) {
 		checkSieve(text, rng, pick, same)
 		checkStreams(text, rng, same)
 		checkGrams(text, rng, same)
+		checkSort(text, same)
 	})
 }
 
@@ -110,6 +111,16 @@ func checkGrams(text []byte, rng *rand.Rand, same func(string, int, int)) {
 		}
 		same("Grams.Keep", int(marks>>i&1), want)
 	}
+}
+
+func checkSort(text []byte, same func(string, int, int)) {
+	keys := make([]int64, len(text))
+	for i, c := range text {
+		keys[i] = int64(c)<<56 | int64(len(text)-i)
+	}
+	want := slices.Sorted(slices.Values(keys))
+	SortDistinct(keys, make([]int64, len(keys)))
+	same("SortDistinct", slices.Compare(keys, want), 0)
 }
 
 func checkStreams(text []byte, rng *rand.Rand, same func(string, int, int)) {

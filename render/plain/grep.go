@@ -20,6 +20,7 @@ type grepStyle struct {
 	number, column, heading, filename bool
 	multiline                         bool
 	bare                              bool // a line is printed as it is, behind its path and number at most
+	bareList                          bool // only paths are printed, as they are, on a line each
 
 	terminator              byte
 	crlf                    bool
@@ -46,6 +47,7 @@ func (p Printer) GrepFormat(req *ops.GrepRequest, scene ops.GrepScene) (ops.Grep
 	}
 	spans := s.match != "" || s.column || s.replaces || s.Vimgrep || s.OnlyMatching
 	s.bare = !spans && !s.colored && !s.multiline && !s.ByteOffset && !s.Trim && s.MaxColumns == 0
+	s.bareList = s.mode == ops.ModeFiles && !s.colored && s.links == nil && !s.Null && s.PathSeparator == ""
 	format := ops.GrepFormat{
 		Numbers: s.number, Spans: spans, Stats: appendStats,
 		NewPrinter: func() ops.GrepPrinter { return &grepPrinter{grepStyle: s} },
@@ -182,8 +184,8 @@ func (p *grepPrinter) prelude(out []byte, l *search.Line, number int64, column i
 
 func (p *grepPrinter) End(out []byte, f *ops.GrepFile) []byte {
 	switch {
-	case p.mode == ops.ModeFiles && p.links == nil && !p.Null:
-		return append(p.appendPath(out, f), '\n')
+	case p.bareList:
+		return append(append(append(out, f.Dir...), f.Name...), '\n')
 	case p.mode == ops.ModeLines && (f.Binary < 0 || f.Hits == 0):
 		return out
 	}
