@@ -39,13 +39,30 @@ func newFolder() *folder {
 }
 
 // child returns the folder name in f, not yet opened.
-func (f *folder) child(name string) *folder {
+func (f *folder) child(name string, paths *pathStore) *folder {
 	f.needs.Add(1)
 	c := newFolder()
 	c.parent, c.top, c.depth, c.device, c.rules, c.guide = f, f.top, f.depth+1, f.device, f.rules, f.guide
-	c.abs = f.abs + name + "/"
+	c.abs = paths.join(f.abs, name)
 	c.shown, c.typed, c.real = c.extend(f.shown), c.extend(f.typed), c.extend(f.real)
 	return c
+}
+
+// A pathStore makes many paths out of one allocation.
+type pathStore struct{ chunk strings.Builder }
+
+// join returns dir, name and a slash.
+func (p *pathStore) join(dir, name string) string {
+	const chunkSize = 8 << 10
+	if size := len(dir) + len(name) + 1; p.chunk.Cap()-p.chunk.Len() < size {
+		p.chunk.Reset()
+		p.chunk.Grow(max(size, chunkSize))
+	}
+	start := p.chunk.Len()
+	p.chunk.WriteString(dir)
+	p.chunk.WriteString(name)
+	p.chunk.WriteByte('/')
+	return p.chunk.String()[start:]
 }
 
 // extend appends f's name to a path of its parent. Most are a tail of abs, and share its memory.

@@ -37,6 +37,7 @@ type worker struct {
 	met     int    // entries since the worker left the scheduler
 	listing listing
 	sorter  sorter
+	paths   pathStore
 }
 
 func (w *worker) entryFor(f *folder, it *item) *Entry {
@@ -131,7 +132,7 @@ func (w *walk) descends(depth int) bool { return w.MaxDepth == nil || depth < *w
 
 func (w *worker) enter(parent *folder, it *item) {
 	e := w.entryFor(parent, it)
-	f := parent.child(e.Name)
+	f := parent.child(e.Name, &w.paths)
 	var err error
 	if f.linked = it.linked; f.linked {
 		err = e.respelled(w.openByName(f, e.Source()))

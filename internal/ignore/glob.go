@@ -9,45 +9,14 @@ import (
 // maxAlternatives bounds brace expansion, which is exponential in the number of groups.
 const maxAlternatives = 4096
 
-// A segment matches one path component, or, as "**", any number of them.
-type segment struct {
-	anyDepth bool
-	tokens   []token
-}
-
-// A token is a star, or one byte: one out of a class, or else either of a pair.
-type token struct {
-	class *byteSet
-	pair  [2]byte // the two cases of a letter, or one byte twice
-	star  bool
-}
-
-func (t *token) has(c byte) bool {
-	if t.class != nil {
-		return t.class.has(c)
-	}
-	return (c == t.pair[0] || c == t.pair[1]) && !t.star
-}
-
 type byteSet [4]uint64
-
-var anyByte = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
 
 func (s *byteSet) has(c byte) bool { return s[c>>6]&(1<<(c&63)) != 0 }
 func (s *byteSet) add(c byte)      { s[c>>6] |= 1 << (c & 63) }
 
-// allow adds the bytes that t can match.
-func (s *byteSet) allow(t token) {
-	switch {
-	case t.star:
-		*s = anyByte
-	case t.class != nil:
-		for i := range s {
-			s[i] |= t.class[i]
-		}
-	default:
-		s.add(t.pair[0])
-		s.add(t.pair[1])
+func (s *byteSet) addAll(other byteSet) {
+	for i := range s {
+		s[i] |= other[i]
 	}
 }
 
@@ -128,61 +97,6 @@ func firstGroup(glob string) ([]int, error) {
 	return nil, nil
 }
 
-// parseGlob splits a glob without braces into its segments.
-func parseGlob(glob string, opts Options) ([]segment, error) {
-	var segments []segment
-	tokens := make([]token, 0, len(glob))
-	start := 0
-	for i := 0; ; i++ {
-		if i == len(glob) || glob[i] == '/' {
-			segments = append(segments, segment{anyDepth: glob[start:i] == "**", tokens: tokens})
-			if i == len(glob) {
-				return segments, nil
-			}
-			tokens, start = tokens[len(tokens):], i+1
-			continue
-		}
-		t, n, err := parseToken(glob[i:], opts)
-		if err != nil {
-			return nil, err
-		}
-		if n > 0 {
-			tokens = append(tokens, t)
-			i += n - 1
-		}
-	}
-}
-
-// parseToken returns the token that s starts with and its length, which is 0
-// for the backslash before a slash.
-func parseToken(s string, opts Options) (t token, n int, err error) {
-	c, n := s[0], 1
-	switch c {
-	case '*':
-		return token{star: true}, 1, nil
-	case '?':
-		return token{class: &anyByte}, 1, nil
-	case '[':
-		set, n, err := parseClass(s, opts.Fold)
-		if !errors.Is(err, errUnclosedClass) || opts.Strict {
-			return token{class: &set}, n, err
-		}
-	case '\\':
-		if len(s) == 1 {
-			return t, 0, errors.New("it ends in a backslash")
-		}
-		if s[1] == '/' {
-			return t, 0, nil
-		}
-		c, n = s[1], 2
-	}
-	t.pair = [2]byte{c, c}
-	if lower := c | 0x20; opts.Fold && 'a' <= lower && lower <= 'z' {
-		t.pair[1] ^= 0x20
-	}
-	return t, n, nil
-}
-
 var errUnclosedClass = errors.New("a '[' is never closed; write [[] for the character")
 
 // parseClass reads the bracket expression that s starts with, and returns its length.
@@ -239,59 +153,4 @@ func posixClass(s string) (ranges string, width int) {
 		}
 	}
 	return "", 0
-}
-
-// matchName goes back only to the latest star, so it takes at most len(tokens)*len(name) steps.
-func matchName(tokens []token, name string) bool {
-	t, star, resume := 0, -1, 0
-	for n := 0; n < len(name); {
-		switch {
-		case t < len(tokens) && tokens[t].has(name[n]):
-			t++
-			n++
-		case t < len(tokens) && tokens[t].star:
-			if t++; t == len(tokens) {
-				return true
-			}
-			star, resume = t, n
-		case star >= 0:
-			resume++
-			for next := &tokens[star]; !next.star && resume < len(name) && !next.has(name[resume]); {
-				resume++
-			}
-			t, n = star, resume
-		default:
-			return false
-		}
-	}
-	for t < len(tokens) && tokens[t].star {
-		t++
-	}
-	return t == len(tokens)
-}
-
-// matchDir is matchName one level up: "**" is the star, and dir ends in a slash or is empty.
-func matchDir(segments []segment, dir string) bool {
-	s, star, resume := 0, -1, ""
-	for dir != "" {
-		name, rest, _ := strings.Cut(dir, "/")
-		switch {
-		case s < len(segments) && segments[s].anyDepth:
-			if s++; s == len(segments) {
-				return true
-			}
-			star, resume = s, dir
-		case s < len(segments) && matchName(segments[s].tokens, name):
-			s, dir = s+1, rest
-		case star >= 0:
-			_, resume, _ = strings.Cut(resume, "/")
-			s, dir = star, resume
-		default:
-			return false
-		}
-	}
-	for s < len(segments) && segments[s].anyDepth {
-		s++
-	}
-	return s == len(segments)
 }

@@ -34,11 +34,32 @@ type Options struct {
 }
 
 type rule struct {
-	name    []token
-	dir     []segment // what must stand before the name, unless anywhere is set
+	name    program
+	dir     program // what must stand before the name, unless anywhere is set
 	verdict Verdict
+	shape   shape // of name
 
-	anywhere, dirOnly bool
+	anywhere, dirOnly, fold bool
+}
+
+// Most names have a shape that one comparison can match.
+type shape uint8
+
+const (
+	general shape = iota
+	literal
+	suffix // a star, and then a literal
+)
+
+func shapeOf(name program, fold bool) shape {
+	tail, starred := strings.CutPrefix(string(name), "*")
+	switch {
+	case fold || strings.ContainsAny(tail, `*?[\`):
+		return general
+	case starred:
+		return suffix
+	}
+	return literal
 }
 
 // A Set is a list of rules. The nil Set is empty. Once filled, it is safe for concurrent use.
@@ -52,7 +73,7 @@ type Set struct {
 
 // Parse reads the text of an ignore file. It keeps the good rules beside the error for the bad ones.
 func Parse(text string, opts Options) (*Set, error) {
-	set := new(Set)
+	set := &Set{rules: make([]rule, 0, min(strings.Count(text, "\n")+1, 64))}
 	var errs []error
 	if !strings.Contains(text, "\n") && strings.Contains(strings.TrimRight(text, "\r"), "\r") {
 		errs = append(errs, errors.New("its lines end in CR alone, so they count as one rule, as they do for git; save it with LF or CRLF"))
@@ -76,7 +97,7 @@ func (s *Set) Add(line string, opts Options) error {
 	if glob == "" || glob[0] == '#' {
 		return nil
 	}
-	r := rule{verdict: Matched}
+	r := rule{verdict: Matched, fold: opts.Fold}
 	if rest, ok := strings.CutPrefix(glob, "!"); ok {
 		glob, r.verdict = rest, Negated
 	}
@@ -85,36 +106,40 @@ func (s *Set) Add(line string, opts Options) error {
 		glob = strings.TrimSuffix(glob, `\`)
 	}
 	r.anywhere = !anchored && !strings.Contains(glob, "/")
-	if err := s.addGlob(glob, r, opts); err != nil {
+	if err := s.addAlternatives(glob, r, opts); err != nil {
 		return fault.New(fault.Invalid, "bad glob '%s': %w", line, err)
 	}
 	return nil
 }
 
-func (s *Set) addGlob(glob string, template rule, opts Options) error {
+func (s *Set) addAlternatives(glob string, template rule, opts Options) error {
+	if strings.IndexByte(glob, '{') < 0 && strings.IndexByte(glob, '}') < 0 {
+		return s.addGlob(glob, template, opts)
+	}
 	globs, err := ExpandBraces(glob)
+	for i := 0; i < len(globs) && err == nil; i++ {
+		err = s.addGlob(globs[i], template, opts)
+	}
+	return err
+}
+
+func (s *Set) addGlob(glob string, r rule, opts Options) error {
+	p, err := compile(glob, opts)
 	if err != nil {
 		return err
 	}
-	for _, glob := range globs {
-		segments, err := parseGlob(glob, opts)
-		if err != nil {
-			return err
-		}
-		r, last := template, segments[len(segments)-1]
-		r.name, r.dir = last.tokens, segments[:len(segments)-1]
-		if last.anyDepth { // "a/**" is everything below a, and not a itself
-			r.dir = segments
-		}
-		r.anywhere = r.anywhere || len(r.dir) == 1 && r.dir[0].anyDepth
-		s.rules = append(s.rules, r)
-		s.positive = s.positive || r.verdict == Matched
-		if len(r.name) > 0 {
-			s.first.allow(r.name[0])
-			s.last.allow(r.name[len(r.name)-1])
-		}
-		s.sieveNewRule()
+	cut := strings.LastIndexByte(string(p), '/') + 1
+	if r.dir, r.name = p[:cut], p[cut:]; r.name == "**" { // "a/**" is everything below a, and not a itself
+		r.dir = p + "/"
 	}
+	r.anywhere, r.shape = r.anywhere || r.dir == anyDepth, shapeOf(r.name, r.fold)
+	s.rules = append(s.rules, r)
+	s.positive = s.positive || r.verdict == Matched
+	if r.name != "" {
+		s.first.addAll(r.name.members(r.fold))
+		s.last.addAll(r.name.ends()[0].members(r.fold))
+	}
+	s.sieveNewRule()
 	return nil
 }
 
@@ -156,11 +181,12 @@ func (s *Set) Match(dir, name string, isDir bool) Verdict {
 }
 
 func (r *rule) match(dir, name string, isDir bool) bool {
-	if r.dirOnly && !isDir || len(r.name) == 0 {
+	switch {
+	case r.dirOnly && !isDir,
+		r.shape == literal && name != string(r.name),
+		r.shape == suffix && !strings.HasSuffix(name, string(r.name[1:])),
+		r.shape == general && !r.name.matchName(name, r.fold):
 		return false
 	}
-	if last := &r.name[len(r.name)-1]; !last.star && !last.has(name[len(name)-1]) {
-		return false
-	}
-	return matchName(r.name, name) && (r.anywhere || matchDir(r.dir, dir))
+	return r.anywhere || r.dir.matchDir(dir, r.fold)
 }

@@ -109,6 +109,26 @@ func TestBadRulesLeaveTheOthers(t *testing.T) {
 	}
 }
 
+func TestEscapesAndClassesStayText(t *testing.T) {
+	for _, c := range []struct {
+		rule, path string
+		want       bool
+	}{
+		{`a\/b`, "a/b", true},
+		{`x/**\/b`, "x/y/b", true},
+		{`x/**\/b`, "x/y/z/b", false},
+		{`a\*`, "a", false},
+		{`a\*`, "a*", true},
+		{`x/[/*]b`, "x/*b", true},
+		{`x/[/*]b`, "x/ab", false},
+		{`*\?`, "ab", false},
+	} {
+		if set, err := Parse(c.rule, Options{}); err != nil || ignores(set, c.path, false) != c.want {
+			t.Errorf("%s on %s: %v; want a match: %v", c.rule, c.path, err, c.want)
+		}
+	}
+}
+
 // FuzzParse wants the sieves to change no verdict.
 func FuzzParse(f *testing.F) {
 	f.Add("*.{c,h}\n!a/**/[!x-z]?\n/b/\n\\#[[:digit:]]\\ ", "a/b", "é.c", true)

@@ -6,7 +6,7 @@ import (
 )
 
 // Below this many rules, trying each is cheaper than building a sieve.
-const minSievedRules = 8
+const minSievedRules = 16
 
 // A sieve rules out most of 64 rules by a name's first byte and its last three.
 // Bit i of an entry is set if rule i allows that byte there. Bytes are taken
@@ -45,46 +45,33 @@ func (s *Set) sieveNewRule() {
 		if i%64 == 0 {
 			s.sieves = append(s.sieves, new(sieve))
 		}
-		s.sieves[i/64].add(s.rules[i].name, 1<<(i%64))
+		s.sieves[i/64].add(&s.rules[i], 1<<(i%64))
 	}
 }
 
-func (v *sieve) add(tokens []token, bit uint64) {
-	if len(tokens) == 0 {
+func (v *sieve) add(r *rule, bit uint64) {
+	if r.name == "" {
 		return
 	}
-	dots := 0
-	for i := range tokens {
-		if tokens[i].pair[0] == '.' {
-			dots++
-		}
-	}
-	if dots >= 2 {
+	if strings.Count(string(r.name), ".") >= 2 {
 		v.twoDots |= bit
 	}
-	allow(&v.first, tokens[0], bit)
-	t := token{}
-	for i := range v.fromEnd {
+	allow(&v.first, r.name.members(r.fold), bit)
+	var set byteSet
+	starred := false // anything may stand before a star's end
+	for i, end := range r.name.ends() {
 		switch {
-		case t.star: // anything may stand before a star's end
-		case i < len(tokens):
-			t = tokens[len(tokens)-1-i]
+		case starred:
+		case end == "":
+			set = byteSet{1} // byte 0
 		default:
-			t = token{} // byte 0
+			set, starred = end.members(r.fold), end[0] == '*'
 		}
-		allow(&v.fromEnd[i], t, bit)
+		allow(&v.fromEnd[i], set, bit)
 	}
 }
 
-func allow(table *[128]uint64, t token, bit uint64) {
-	set := t.class
-	if t.star {
-		set = &anyByte
-	} else if set == nil {
-		table[t.pair[0]&127] |= bit
-		table[t.pair[1]&127] |= bit
-		return
-	}
+func allow(table *[128]uint64, set byteSet, bit uint64) {
 	for half, word := range [2]uint64{set[0] | set[2], set[1] | set[3]} {
 		for ; word != 0; word &= word - 1 {
 			table[half*64+bits.TrailingZeros64(word)] |= bit
