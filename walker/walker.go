@@ -28,6 +28,7 @@ type Options struct {
 	// Narrow is asked once in each folder, and what it returns is asked about each
 	// entry there: false drops the entry, whatever other rules say. The folder is
 	// given relative to its operand, and as it would be typed in the workspace's folder.
+	// The name is valid only during the call.
 	Narrow func(fromOperand, typed string) func(name string, isDir bool) bool
 
 	// Guide is asked about each operand that is a folder, by its real path with a slash at the

@@ -170,7 +170,7 @@ func (l *lister) skips(name string) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if name[0] != '.' {
-		l.skipped[name] = true
+		l.skipped[strings.Clone(name)] = true
 	}
 	return true
 }
