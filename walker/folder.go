@@ -25,8 +25,9 @@ type folder struct {
 	device uint64 // the operand's, under OneFileSystem
 	rules  *rules
 	guide  func(Listing) error
-	linked bool     // it was reached through a link
-	parked *parking // nil if handle stays open
+	linked bool          // it was reached through a link
+	parked *parking      // nil if handle stays open
+	keptIn *atomic.Int32 // counts it while it is open; may be nil
 }
 
 // Folders are reused, because fresh memory costs page faults that a short walk never earns back.
@@ -79,6 +80,9 @@ func (f *folder) release() {
 			f.handle.close()
 		} else {
 			f.parked.anchor.release()
+		}
+		if f.keptIn != nil {
+			f.keptIn.Add(-1)
 		}
 		f.listing.release()
 		f.listing = nil

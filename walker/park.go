@@ -7,8 +7,8 @@ import (
 	"adze/internal/fault"
 )
 
-// A folder stays open until its last step, so a walk holds a descriptor for each level.
-// Past a depth that the process can afford, a folder is parked instead: closed once it is
+// A folder stays open until its last step, so each worker holds a descriptor for each level.
+// Past a number that the process can afford, a folder is parked instead: closed once it is
 // listed, and opened again for each step, name by name from a folder above that stays open.
 type parking struct {
 	anchor *folder
@@ -17,13 +17,18 @@ type parking struct {
 	users int
 }
 
-// affordableDepth is a variable for the tests' sake.
-var affordableDepth = sync.OnceValue(func() int { return maxDescriptors() / 4 })
+// affordableFolders is a variable for the tests' sake.
+var affordableFolders = sync.OnceValue(func() int { return maxDescriptors() / 4 })
 
-// parkIfDeep is called when f has been listed, and before any of its steps has run.
-func (f *folder) parkIfDeep() {
+// keepOrPark is called when f has been listed, and before any of its steps has run.
+func (w *walk) keepOrPark(f *folder) {
 	const alwaysAffordable = 3
-	if f.depth <= alwaysAffordable || f.linked || f.depth <= affordableDepth() {
+	if f.depth <= alwaysAffordable || f.linked {
+		return
+	}
+	if int(w.kept.Load()) < affordableFolders() {
+		f.keptIn = &w.kept
+		w.kept.Add(1)
 		return
 	}
 	f.parked = &parking{anchor: f.parent}

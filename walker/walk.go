@@ -22,6 +22,7 @@ type walk struct {
 	stopped atomic.Bool
 
 	unstarted atomic.Int32 // tasks that wait for a worker
+	kept      atomic.Int32 // deep folders that stay open
 
 	globalOnce sync.Once
 	global     scoped
@@ -181,6 +182,6 @@ func (w *worker) list(f *folder) {
 	} else {
 		f.listing, w.steps = f.pack(), append(w.steps, all)
 		f.steps.Add(1)
+		w.keepOrPark(f)
 	}
-	f.parkIfDeep()
 }

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -171,8 +172,8 @@ func TestWideFolderIsInOrder(t *testing.T) {
 }
 
 func TestParkedFoldersGiveTheSameWalk(t *testing.T) {
-	defer func(usual func() int) { affordableDepth = usual }(affordableDepth)
-	affordableDepth = func() int { return 0 }
+	defer func(usual func() int) { affordableFolders = usual }(affordableFolders)
+	affordableFolders = func() int { return 0 }
 	want := plantRandom(t, 200, 10)
 	probe{Options: Options{Threads: 8}, visit: contents}.expect(t, want...)
 	before := openDescriptors()
@@ -183,6 +184,33 @@ func TestParkedFoldersGiveTheSameWalk(t *testing.T) {
 	}
 	if after := openDescriptors(); after > before {
 		t.Errorf("%d descriptors were open before the walks, and %d after", before, after)
+	}
+}
+
+func TestManyDeepBranchesShareTheDescriptors(t *testing.T) {
+	const affordable, threads, depth = 20, 8, 18
+	defer func(usual func() int) { affordableFolders = usual }(affordableFolders)
+	affordableFolders = func() int { return affordable }
+	files := map[string]string{}
+	for branch := range 8 * threads {
+		for level := range depth {
+			files[fmt.Sprintf("%d/%sz", branch, strings.Repeat("d/", level))] = ""
+		}
+	}
+	plant(t, files)
+	var counting sync.Mutex
+	most, before := 0, openDescriptors()
+	probe{Options: Options{Threads: threads}, cheap: true, visit: func(e *Entry, o *Output[*lines]) {
+		o.Batch.text = append(o.Batch.text, e.Path())
+		if e.Depth == depth+1 { // the lock makes the workers meet at the bottom
+			counting.Lock()
+			defer counting.Unlock()
+			time.Sleep(time.Millisecond)
+			most = max(most, openDescriptors()-before)
+		}
+	}}.expect(t, filesInOrder(t)...)
+	if bound := affordable + 9*threads; most > bound {
+		t.Errorf("%d descriptors were open at once, want at most %d", most, bound)
 	}
 }
 
