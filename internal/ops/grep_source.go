@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -42,12 +43,14 @@ func (w *grepWorker) searchOpen(e *walker.Entry, src search.Source) (err error) 
 		unpacked, err = unpack.ByName(w.ctx, src.Reader, e.Name)
 	}
 	if unpacked != nil {
-		defer unpacked.Close()
 		src.Reader, src.Glance = unpacked, false
 	}
 	if err == nil {
 		w.file.Outcome, err = w.searcher.Search(src)
 		w.file.Abandoned = src.Binary == search.Quit && w.file.Binary >= 0
+	}
+	if unpacked != nil {
+		err = cmp.Or(err, unpacked.Close())
 	}
 	if err != nil {
 		return fault.Path(e.Path(), err)

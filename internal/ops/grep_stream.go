@@ -23,11 +23,12 @@ func (g *grep) stream(ctx context.Context, records *grepRecords) error {
 		out.unseen = g.format.Unseen
 	}
 	var err error
+	pager := newPager(g, out)
 	switch {
 	case records != nil:
-		err = newPager(g, out).emit(&grepBatch{records: records.files})
+		err = pager.emit(&grepBatch{records: records.files})
 	case (req.Offset > 0 || req.limit(0) < unlimited) && !req.Quiet:
-		err = newPager(g, out).run(ctx)
+		err = pager.run(ctx)
 	default:
 		err = g.each(ctx, newPrintingSink, func(b *grepBatch) error {
 			if g.result.Matched = g.result.Matched || b.matched; b.matched && req.Quiet && !req.Stats {
@@ -41,6 +42,8 @@ func (g *grep) stream(ctx context.Context, records *grepRecords) error {
 		stats := g.totals()
 		if req.Mode == ModeLines {
 			stats.BytesPrinted = out.written
+		} else if p, ok := pager.printer.(*jsonPrinter); ok {
+			stats.BytesPrinted += p.total
 		}
 		_ = out.emit(&grepBatch{text: g.format.Stats(nil, stats)}, nil) // close reports it
 	}

@@ -38,10 +38,13 @@ func ByName(ctx context.Context, r io.Reader, name string) (io.ReadCloser, error
 	return nil, nil
 }
 
+// grace is how long a program whose work is over may take to leave.
+const grace = time.Second
+
 // Through returns what a program prints when it is fed r. If it fails, so does the last read.
 func Through(ctx context.Context, r io.Reader, program string, args ...string) (io.ReadCloser, error) {
 	p := &process{cmd: exec.CommandContext(ctx, program, args...)}
-	p.cmd.Stdin, p.cmd.Stderr, p.cmd.WaitDelay = r, &p.stderr, time.Second
+	p.cmd.Stdin, p.cmd.Stderr, p.cmd.WaitDelay = r, &p.stderr, grace
 	out, err := p.cmd.StdoutPipe()
 	if err == nil {
 		err = p.cmd.Start()
@@ -56,7 +59,7 @@ func Through(ctx context.Context, r io.Reader, program string, args ...string) (
 
 type process struct {
 	cmd    *exec.Cmd
-	out    io.Reader
+	out    io.ReadCloser
 	stderr head
 	stop   func() bool
 	waited bool
@@ -77,11 +80,24 @@ func (p *process) Read(b []byte) (int, error) {
 	return n, io.EOF
 }
 
-// Close ends a program whose output is no longer wanted.
+// Close ends a program whose output is no longer wanted. One that is nearly done may finish,
+// so that, as in ripgrep, its failure counts if it complains.
 func (p *process) Close() error {
-	if p.stop(); !p.waited {
+	defer p.stop()
+	if p.waited {
+		return nil
+	}
+	const nearlyDone = 64 << 10
+	patience := time.AfterFunc(grace, func() {
+		_ = p.cmd.Process.Kill()
+		p.out.Close()
+	})
+	_, err := io.CopyN(io.Discard, p, nearlyDone)
+	if inTime := patience.Stop(); !p.waited {
 		_ = p.cmd.Process.Kill()
 		_ = p.cmd.Wait()
+	} else if inTime && !errors.Is(err, io.EOF) && p.stderr.text.Len() > 0 {
+		return err
 	}
 	return nil
 }
