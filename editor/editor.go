@@ -128,7 +128,7 @@ func versionOf(s journal.State) Version {
 func (c *Change) Commit(ctx context.Context) ([]File, error) {
 	c.settleMoves()
 	for _, f := range c.order {
-		if f.Changed() {
+		if f.settleMode(); f.Changed() {
 			c.plan.Files = append(c.plan.Files, f.File)
 		}
 	}
@@ -142,6 +142,22 @@ func (c *Change) Commit(ctx context.Context) ([]File, error) {
 	}
 	return c.report(), nil
 }
+
+// settleMode treats a new file in place of a deleted one as a change of that file. Its mode
+// could not be left to the umask: a write in place meets none, and undo must know the result.
+func (f *file) settleMode() {
+	if f.Before.Kind != journal.Regular || f.After.Kind != journal.Regular || f.After.Owner != nil {
+		return
+	}
+	mode := f.Before.Mode & f.After.Mode & 0o666
+	if f.After.Mode&0o100 != 0 {
+		mode = executable(mode)
+	}
+	f.After.Mode, f.After.Owner, f.After.Attrs = mode, f.Before.Owner, f.Before.Attrs
+}
+
+// executable lets those who may read a file run it.
+func executable(mode fs.FileMode) fs.FileMode { return mode | mode&0o444>>2 }
 
 // settleMoves keeps the moves of a file that was there to a path that was free.
 // In a swap or a chain, it is plainer to say what became of each path.

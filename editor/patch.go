@@ -323,7 +323,7 @@ func (p *patcher) put(j *job, state journal.State) error {
 	case state.Kind == journal.Link:
 		state = newFile(j.result)
 	case j.NewMode == patch.ModeExecutable:
-		state.Mode |= state.Mode & 0o444 >> 2
+		state.Mode = executable(state.Mode)
 	default:
 		state.Mode &^= 0o111
 	}
