@@ -74,7 +74,8 @@ func (p *process) Read(b []byte) (int, error) {
 		return n, err
 	}
 	p.waited = true
-	if err := p.cmd.Wait(); err != nil {
+	// ErrWaitDelay is a success, with a child left behind that holds the program's stderr.
+	if err := p.cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return n, fmt.Errorf("%s failed (%w): %s", p.cmd.Args[0], err, strings.TrimSpace(p.stderr.text.String()))
 	}
 	return n, io.EOF
