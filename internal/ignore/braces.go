@@ -1,0 +1,68 @@
+package ignore
+
+import (
+	"errors"
+	"fmt"
+)
+
+// maxAlternatives bounds brace expansion, which is exponential in the number of groups.
+const maxAlternatives = 4096
+
+// ExpandBraces returns the alternatives of a glob: "*.{c,h}" gives "*.c" and "*.h".
+func ExpandBraces(glob string) ([]string, error) {
+	var done []string
+	for todo := []string{glob}; len(todo) > 0; {
+		g := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		cuts, err := firstGroup(g)
+		if err != nil {
+			return nil, err
+		}
+		if cuts == nil {
+			done = append(done, g)
+			continue
+		}
+		before, after := g[:cuts[0]], g[cuts[len(cuts)-1]+1:]
+		for i := 1; i < len(cuts); i++ {
+			todo = append(todo, before+g[cuts[i-1]+1:cuts[i]]+after)
+		}
+		if len(done)+len(todo) > maxAlternatives {
+			return nil, fmt.Errorf("its braces give more than %d alternatives", maxAlternatives)
+		}
+	}
+	return done, nil
+}
+
+// firstGroup returns the offsets of the first group's braces and of the commas between them.
+func firstGroup(glob string) ([]int, error) {
+	var cuts []int
+	depth := 0
+	for i := 0; i < len(glob); i++ {
+		switch glob[i] {
+		case '\\':
+			i++
+		case '[':
+			if _, n, err := parseClass(glob[i:], false); err == nil {
+				i += n - 1
+			}
+		case '{':
+			if depth++; depth == 1 {
+				cuts = append(cuts, i)
+			}
+		case ',':
+			if depth == 1 {
+				cuts = append(cuts, i)
+			}
+		case '}':
+			if depth--; depth == 0 {
+				return append(cuts, i), nil
+			} else if depth < 0 {
+				return nil, errors.New("a '}' has no '{'; write [}] for the character")
+			}
+		}
+	}
+	if depth > 0 {
+		return nil, errors.New("a '{' is never closed; write [{] for the character")
+	}
+	return nil, nil
+}
