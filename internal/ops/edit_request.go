@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"adze/internal/fault"
 )
@@ -84,6 +85,9 @@ type Edit struct {
 
 // ParseEdits reads a JSON array of edits. It refuses what would be taken for a deletion: a misspelt or missing "new".
 func ParseEdits(data []byte) ([]Edit, error) {
+	if !utf8.Valid(data) { // the JSON decoder would change those bytes in silence
+		return nil, fault.New(fault.Invalid, "the edits are not valid UTF-8, which JSON must be; for text in another encoding, use edit replace")
+	}
 	var given []struct {
 		Edit
 		New *string `json:"new"`
