@@ -25,7 +25,11 @@ func (b *pathBatch) Reset()    { b.entries, b.notes = b.entries[:0], b.notes[:0]
 // viewFolder lists all but the dot-names, two levels deep.
 func (o *Ops) viewFolder(ctx context.Context, path string, opts ViewOptions) (*ViewResult, error) {
 	var all pathBatch
-	err := walker.Walk(ctx, o.ws, []walker.Operand{{Path: path, Bare: path == "."}}, walker.Options{MaxDepth: new(2), Everything: true}, walker.Job[*pathBatch]{
+	operand := walker.Operand{Path: path, Bare: path == "."}
+	if path == walker.Stdin {
+		operand = walker.Operand{Path: "./-", As: path}
+	}
+	err := walker.Walk(ctx, o.ws, []walker.Operand{operand}, walker.Options{MaxDepth: new(2), Everything: true}, walker.Job[*pathBatch]{
 		Cheap:    true,
 		NewBatch: func() *pathBatch { return new(pathBatch) },
 		NewVisitor: func(out *walker.Output[*pathBatch]) func(*walker.Entry) {

@@ -166,7 +166,11 @@ func differing(line, other string) (from, to int) {
 // View prints a file's numbered lines, or a folder's paths.
 func (p Printer) View(w io.Writer, r *ops.ViewResult) {
 	for _, path := range r.Entries {
-		if p.Color && strings.HasSuffix(path, "/") {
+		isFolder := strings.HasSuffix(path, "/")
+		if p.Terminal {
+			path = words.OneLine(path)
+		}
+		if p.Color && isFolder {
 			path = p.paint(style().Foreground(blue).Bold(true), path)
 		}
 		fmt.Fprintln(w, path)

@@ -148,7 +148,7 @@ func View(out io.Writer, r *ops.ViewResult) {
 	case r.Folder:
 		fmt.Fprintf(w, "Here's the files and directories up to 2 levels deep in %s, excluding hidden items:\n", r.Path)
 		for _, path := range r.Entries {
-			fmt.Fprintln(w, strings.TrimSuffix(path, "/"))
+			fmt.Fprintln(w, OneLine(strings.TrimSuffix(path, "/")))
 		}
 		if r.Truncated {
 			fmt.Fprintf(w, "(Showing %d of %d entries. View a folder within it for the rest.)\n", len(r.Entries), r.TotalEntries)
