@@ -5,12 +5,16 @@ import (
 	"fmt"
 )
 
-// maxAlternatives bounds brace expansion, which is exponential in the number of groups.
-const maxAlternatives = 4096
+// Brace expansion is exponential in the number of groups, and copies the glob for each of them.
+const (
+	maxAlternatives = 4096
+	maxCopied       = 32 << 20
+)
 
 // ExpandBraces returns the alternatives of a glob: "*.{c,h}" gives "*.c" and "*.h".
 func ExpandBraces(glob string) ([]string, error) {
 	var done []string
+	copied := 0
 	for todo := []string{glob}; len(todo) > 0; {
 		g := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
@@ -24,7 +28,11 @@ func ExpandBraces(glob string) ([]string, error) {
 		}
 		before, after := g[:cuts[0]], g[cuts[len(cuts)-1]+1:]
 		for i := 1; i < len(cuts); i++ {
-			todo = append(todo, before+g[cuts[i-1]+1:cuts[i]]+after)
+			alternative := before + g[cuts[i-1]+1:cuts[i]] + after
+			if copied += len(alternative); copied > maxCopied {
+				return nil, fmt.Errorf("its braces give more than %d MiB of text", maxCopied>>20)
+			}
+			todo = append(todo, alternative)
 		}
 		if len(done)+len(todo) > maxAlternatives {
 			return nil, fmt.Errorf("its braces give more than %d alternatives", maxAlternatives)
@@ -36,14 +44,15 @@ func ExpandBraces(glob string) ([]string, error) {
 // firstGroup returns the offsets of the first group's braces and of the commas between them.
 func firstGroup(glob string) ([]int, error) {
 	var cuts []int
-	depth := 0
+	depth, badClass := 0, false
 	for i := 0; i < len(glob); i++ {
 		switch glob[i] {
 		case '\\':
 			i++
 		case '[':
-			if _, n, err := parseClass(glob[i:], false); err == nil {
-				i += n - 1
+			if !badClass { // as in compile, no class is looked for after a bad one
+				_, n, err := parseClass(glob[i:], false)
+				i, badClass = i+max(n-1, 0), err != nil
 			}
 		case '{':
 			if depth++; depth == 1 {

@@ -97,6 +97,17 @@ func TestBraces(t *testing.T) {
 	}
 }
 
+// In quadratic time, each of these would take the better part of an hour.
+func TestHugeRules(t *testing.T) {
+	brackets := strings.Repeat("[", 1<<20)
+	if set, err := Parse(brackets+"{a,b}", Options{}); err != nil || !ignores(set, brackets+"b", false) {
+		t.Error("unclosed brackets do not stand for themselves")
+	}
+	if _, err := ExpandBraces(strings.Repeat("{", 1<<19) + strings.Repeat("}", 1<<19)); err == nil {
+		t.Error("256 GiB of copying were accepted")
+	}
+}
+
 func TestBadRulesLeaveTheOthers(t *testing.T) {
 	set, err := Parse("\uFEFFa\n{b\n[z-a]\nc\\\n[d\n", Options{})
 	for _, line := range []string{"line 2", "line 3", "line 4"} {

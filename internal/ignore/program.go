@@ -18,15 +18,18 @@ func compile(glob string, opts Options) (program, error) {
 		return program(glob), nil
 	}
 	var p []byte
+	unclosed := false // after one such [, looking for the end of each later one would take quadratic time
 	for i := 0; i < len(glob); i++ {
 		switch c := glob[i]; {
+		case c == '[' && unclosed:
+			p = append(p, '\\', c)
 		case c == '[':
 			set, n, err := parseClass(glob[i:], opts.Fold)
 			switch {
 			case err == nil:
 				p, i = appendClass(p, &set), i+n-1
 			case errors.Is(err, errUnclosedClass) && !opts.Strict:
-				p = append(p, '\\', c)
+				p, unclosed = append(p, '\\', c), true
 			default:
 				return "", err
 			}
