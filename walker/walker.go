@@ -44,7 +44,7 @@ type Options struct {
 
 // Ignore says which ignore rules hold.
 type Ignore struct {
-	Names   []string // of files with rules for their folder, such as ".ignore"; the first ranks highest
+	Names   []string // of files with rules for their folder, such as ".ignore"; each starts with a dot, and the first ranks highest
 	Git     bool     // .gitignore
 	Exclude bool     // .git/info/exclude
 	Global  bool     // git's core.excludesFile

@@ -149,7 +149,8 @@ func (s *Set) Empty() bool { return s == nil || len(s.rules) == 0 }
 // HasPositive reports whether any rule is not negated.
 func (s *Set) HasPositive() bool { return s != nil && s.positive }
 
-// MayMatch is a look at name, which is not empty, that costs no call. If it says no, Match gives Unmatched.
+// MayMatch is a look at name that costs no call. If it says no, Match gives Unmatched.
+// Unlike Match, it takes neither the nil Set nor an empty name.
 func (s *Set) MayMatch(name string) bool {
 	return s.last.has(name[len(name)-1]) && s.first.has(name[0])
 }
