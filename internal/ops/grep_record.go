@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strings"
 
 	"adze/internal/search"
 )
@@ -108,7 +107,7 @@ func (g *grep) record(ctx context.Context) (*grepRecords, error) {
 		}}
 	}, func(b *grepBatch) error {
 		for _, r := range b.records {
-			records.files, g.modified[strings.Clone(r.Name)] = append(records.files, r), r.modified
+			records.files, g.modified[r.Name] = append(records.files, r), r.modified
 		}
 		return nil
 	})

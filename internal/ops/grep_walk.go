@@ -91,7 +91,7 @@ func (g *grep) each(ctx context.Context, newSink func(*grepWorker) grepSink, emi
 		Cheap:    g.req.Mode == ModeFiles,
 		NewBatch: func() *grepBatch { return new(grepBatch) },
 		NewVisitor: func(out *walker.Output[*grepBatch]) func(*walker.Entry) {
-			w := &grepWorker{grep: g, ctx: ctx, out: out}
+			w := &grepWorker{grep: g, ctx: ctx, out: out, file: GrepFile{Outcome: search.Outcome{Binary: -1}}}
 			if w.sink = newSink(w); g.req.Mode != ModeFiles {
 				w.searcher = search.New(ctx, &g.search, w.sink)
 			}
