@@ -2,8 +2,6 @@ package cmd
 
 import (
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +34,7 @@ each file. Without PATH, the indexed tree around this folder is meant, if there 
 				return err
 			}
 			// An interrupted build takes its half-written file away.
-			ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(c.Context())
 			defer stop()
 			var progress index.Progress
 			bar := plain.ProgressBar{Out: a.stderr, Label: "Indexing"}

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"os/signal"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -115,38 +112,4 @@ type orderedStderr struct{ *app }
 func (o orderedStderr) Write(b []byte) (int, error) {
 	_ = o.out.Flush() // it keeps its error for the last flush
 	return o.stderr.Write(b)
-}
-
-// interruptGrace is how long an interrupted call may take to kill its command, and to print to a slow reader.
-const interruptGrace = 4 * time.Second
-
-// catchInterrupts returns a context that an interrupt cancels. After one,
-// resignal ends the process by that signal, so that a calling script stops too.
-func catchInterrupts(parent context.Context) (ctx context.Context, resignal func()) {
-	ctx, cancel := context.WithCancel(parent)
-	finished, raised := make(chan struct{}), make(chan struct{})
-	go func() {
-		// This takes half a millisecond, which the call need not wait for: if adze dies first, its command is killed all the same.
-		signals := make(chan os.Signal, 1)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-			signal.Notify(signals, syscall.SIGHUP)
-		}
-		sig := <-signals
-		signal.Reset() // a second one ends adze at once
-		cancel()
-		select {
-		case <-finished:
-		case <-time.After(interruptGrace):
-		}
-		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(sig) == nil {
-			time.Sleep(100 * time.Millisecond) // it may be delivered to another thread, or be ignored
-		}
-		close(raised)
-	}()
-	return ctx, func() {
-		if close(finished); ctx.Err() != nil && parent.Err() == nil {
-			<-raised
-		}
-	}
 }
