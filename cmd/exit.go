@@ -12,6 +12,7 @@ import (
 
 	"adze/internal/config"
 	"adze/internal/fault"
+	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"
 )
@@ -61,13 +62,9 @@ func (a *app) report(ran *cobra.Command, err error) {
 	if !a.json || ran != nil && ran.Name() == "grep" {
 		return
 	}
-	type body struct {
-		Code    fault.Code `json:"code"`
-		Message string     `json:"message"`
-	}
 	_ = writeJSON(a.stdout, struct {
-		Error body `json:"error"`
-	}{body{fault.CodeOf(err), err.Error()}})
+		Error ops.Failure `json:"error"`
+	}{ops.Failure{Code: fault.CodeOf(err), Message: err.Error()}})
 }
 
 // warn prints err on stderr in the words of the style in force.

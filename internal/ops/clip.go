@@ -1,11 +1,9 @@
 package ops
 
 import (
-	"errors"
+	"io"
 	"strings"
 	"unicode/utf8"
-
-	"adze/internal/state"
 )
 
 // A Clip tells of a text that is shown only as far as the agent styles' caps.
@@ -34,18 +32,12 @@ func (o *Ops) clip(tool, text string) (string, *Clip) {
 			end--
 		}
 	}
-	var err error
-	if c.File, err = spillText(tool, text); err != nil {
-		c.File, c.Error = "", err.Error()
+	saved := spill(tool, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+	if c.Error = saved.SpillError; c.Error == "" {
+		c.File = saved.SpillFile
 	}
 	return text[:end], c
-}
-
-func spillText(tool, text string) (string, error) {
-	f, err := state.CreateSpill(tool)
-	if err != nil {
-		return "", err
-	}
-	_, err = f.WriteString(text)
-	return f.Name(), errors.Join(err, f.Close())
 }

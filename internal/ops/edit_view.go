@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 
 	"adze/editor"
@@ -80,11 +79,9 @@ func (o *Ops) View(ctx context.Context, req ViewRequest, opts ViewOptions) (*Vie
 			return nil, err
 		}
 		defer file.Close()
-		// The digest is taken first: if the file changes meanwhile, the guard then voids this look.
-		if real = p.Real; o.reads() != nil && info.Size() <= editor.MaxSize {
-			if digest, err = session.SumReader(io.NewSectionReader(file, 0, math.MaxInt64)); err != nil {
-				return nil, fault.Path(req.Path, err)
-			}
+		real = p.Real
+		if digest, err = o.digest(file, info); err != nil {
+			return nil, fault.Path(req.Path, err)
 		}
 		return o.viewFile(ctx, file, info.Size(), req, opts)
 	})

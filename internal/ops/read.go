@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"strings"
 
@@ -18,10 +17,9 @@ import (
 )
 
 const (
-	maxMediaBytes  = 20 << 20
-	maxHeldBytes   = 64 << 20 // of one file's text in a result
-	maxHashedBytes = 1 << 30  // a larger file cannot be changed, so no guard asks about it
-	nulProbeBytes  = 16 << 20 // how far a NUL is looked for beyond the lines that are passed
+	maxMediaBytes = 20 << 20
+	maxHeldBytes  = 64 << 20 // of one file's text in a result
+	nulProbeBytes = 16 << 20 // how far a NUL is looked for beyond the lines that are passed
 )
 
 // Read returns lines of files, or the files whole if they are images or PDFs.
@@ -87,12 +85,9 @@ func (r *reading) file(ctx context.Context, f *FileRead) error {
 	}
 	defer file.Close()
 
-	// The digest is taken first: if the file changes meanwhile, the guard then voids this read.
-	var digest session.Digest
-	if r.o.reads() != nil && info.Mode().IsRegular() && info.Size() <= maxHashedBytes {
-		if digest, err = session.SumReader(io.NewSectionReader(file, 0, math.MaxInt64)); err != nil {
-			return fault.Path(f.Path, err)
-		}
+	digest, err := r.o.digest(file, info)
+	if err != nil {
+		return fault.Path(f.Path, err)
 	}
 	repeats := func(s session.Span) bool {
 		return digest != "" && r.o.sessionGuard(r.o.cfg.Guard.SkipRepeatedReads) && r.o.record(p.Real).Repeats(digest, s)

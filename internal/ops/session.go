@@ -2,7 +2,12 @@ package ops
 
 import (
 	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
 
+	"adze/editor"
 	"adze/internal/fault"
 	"adze/internal/session"
 	"adze/internal/workspace"
@@ -82,6 +87,15 @@ func (o *Ops) checkRead(p workspace.Path, content []byte) error {
 		return &UnreadError{Path: p.Given, Changed: known != ""}
 	}
 	return nil
+}
+
+// digest returns the digest of a file that is about to be shown, or "" if no guard can ask for it.
+// Taken before the reading, it voids the read of a file that changes meanwhile.
+func (o *Ops) digest(file *os.File, info fs.FileInfo) (session.Digest, error) {
+	if o.reads() == nil || !info.Mode().IsRegular() || info.Size() > editor.MaxSize {
+		return "", nil
+	}
+	return session.SumReader(io.NewSectionReader(file, 0, math.MaxInt64))
 }
 
 // note changes a file's record, if there is a session. A record that cannot be

@@ -68,23 +68,16 @@ func ChangeNotes(r *ops.ChangeResult) []string {
 	case r.History != nil:
 		return append(notes, "Older changes are left out. "+rest+".")
 	case r.DryRun:
-		return append(notes, fmt.Sprintf("The diff of %s is cut short. %s.", count(r.TotalFiles, "file"), rest))
+		return append(notes, fmt.Sprintf("The diff of %s is cut short. %s.", Count(r.TotalFiles, "file"), rest))
 	case r.Action == ops.ActionWrite || r.Action == ops.ActionCreate:
 		return notes
 	}
-	return append(notes, fmt.Sprintf("The whole change was made, to %s, but only its start is shown. Read the files for the rest.", count(r.TotalFiles, "file")))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return append(notes, fmt.Sprintf("The whole change was made, to %s, but only its start is shown. Read the files for the rest.", Count(r.TotalFiles, "file")))
 }
 
 // Substitutions gives the totals of edit sub.
 func Substitutions(r *ops.ChangeResult) string {
-	return count(r.Replacements, "replacement") + " in " + count(r.TotalFiles, "file")
+	return Count(r.Replacements, "replacement") + " in " + Count(r.TotalFiles, "file")
 }
 
 // StatusLine is A, M or D, and the path.
