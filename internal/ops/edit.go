@@ -51,7 +51,6 @@ func (o *Ops) Multi(ctx context.Context, req MultiRequest, view ChangeView) (*Ch
 }
 
 func (o *Ops) multi(ctx context.Context, req MultiRequest, view ChangeView) (*ChangeResult, error) {
-	req.Action = ActionMulti
 	result, err := o.change(ctx, ActionMulti, req.ChangeFlags, view, func(c *editor.Change) error {
 		if len(req.Edits) == 0 {
 			return fault.New(fault.Invalid, "the list of edits is empty; give at least one")
