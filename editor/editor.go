@@ -139,6 +139,11 @@ func (c *Change) Commit(ctx context.Context) ([]File, error) {
 		if err := c.journal.Commit(ctx, c.ws, &c.plan); err != nil {
 			return nil, err
 		}
+		for _, f := range c.plan.Files {
+			if f.Parted() {
+				c.notes = append(c.notes, f.From.Path.Given+" could not be linked to its new name, so its other hard links keep the old content.")
+			}
+		}
 	}
 	return c.report(), nil
 }
@@ -167,9 +172,7 @@ func (c *Change) settleMoves() {
 		if from == nil || f.Before.Exists() || !f.After.Exists() || from.After.Exists() || !from.Before.Exists() || from.moved {
 			continue
 		}
-		if f.From, from.moved = from.File, true; from.Inode() != [2]uint64{} && !f.KeepsLinks() {
-			c.notes = append(c.notes, from.Path.Given+" is both moved and changed, so its other hard links keep the old content.")
-		}
+		f.From, from.moved = from.File, true
 	}
 }
 

@@ -42,7 +42,11 @@ func (p *Plan) Check() error {
 		if err := errors.Join(f.checkWay(planned), f.checkPlace(planned, p.Prune)); err != nil {
 			return err
 		}
-		if id := f.Inode(); f.overwritten() && id != [2]uint64{} {
+		id := f.Inode()
+		if f.movedInPlace() {
+			id = f.From.Inode()
+		}
+		if (f.overwritten() || f.movedInPlace()) && id != [2]uint64{} {
 			if twin := inodes[id]; twin != nil && !twin.After.SameData(f.After) {
 				return fault.New(fault.Conflict, "%s and %s are hard links to one file, and would get different contents; change only one of them", twin.Path.Given, f.Path.Given)
 			}

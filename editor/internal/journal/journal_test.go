@@ -188,6 +188,54 @@ func TestEveryStepCanFail(t *testing.T) {
 	}
 }
 
+// TestAMovedFileAndItsLinksChangeTogether stops the move and change of a file with
+// hard links at each step, and then the roll-back of it at each of that one's.
+func TestAMovedFileAndItsLinksChangeTogether(t *testing.T) {
+	type crash struct{}
+	// stopped reports whether work reached its nth step. A plan of one folder takes all its steps on this goroutine.
+	stopped := func(n int, work func(*Journal)) (reached bool) {
+		j := must(Open(t.Context()))
+		defer j.Close()
+		defer func() {
+			if cause := recover(); cause != nil && cause != (crash{}) {
+				panic(cause)
+			}
+		}()
+		j.probe = func() error {
+			if n--; n == 0 {
+				reached = true
+				panic(crash{})
+			}
+			return nil
+		}
+		work(j)
+		return false
+	}
+	for _, name := range []string{"grows", "shrinks"} {
+		content := map[string]string{"grows": strings.Repeat("X", 3000), "shrinks": strings.Repeat("Y", 1000)}[name]
+		for n, m := 1, 1; ; {
+			f := newFixture(t)
+			old, tree := f.snapshot(), NewTree(f.ws)
+			from, to := must(tree.Read(must(f.ws.Resolve(name)))), must(tree.Read(must(f.ws.Resolve("moved"))))
+			to.From, to.After, from.After = from, from.Before, State{}
+			to.After.Data, to.After.Mode = []byte(content), 0o750
+			if !stopped(n, func(j *Journal) { ok(j.Commit(t.Context(), f.ws, &Plan{Files: []*File{from, to}})) }) {
+				if now := f.snapshot(); now["moved"] != now[name+"-too"] || now["moved"] == old[name] {
+					t.Errorf("%s: the change left %v", name, now)
+				}
+				break
+			}
+			again := stopped(m, func(j *Journal) { j.Recover(f.ws) })
+			if must(f.run(t, "recover", 0, nil)); !maps.Equal(f.snapshot(), old) {
+				t.Fatalf("%s: steps %d and %d left\n%v\nwant\n%v", name, n, m, f.snapshot(), old)
+			}
+			if m++; !again {
+				n, m = n+1, 1
+			}
+		}
+	}
+}
+
 // lastStep is where the fixture's change has written every file, and is still pending.
 func (f fixture) lastStep(t *testing.T) int64 {
 	j, steps := must(Open(t.Context())), new(atomic.Int64)

@@ -88,7 +88,7 @@ func (r *Record) describe(files []*File) {
 		if f.From != nil {
 			r.Entries[i].From = Name(f.From.Path.Real)
 		}
-		if f.overwritten() {
+		if f.overwritten() || f.movedInPlace() {
 			r.Entries[i].InPlace, r.Entries[i].NewSize = true, int64(len(f.After.Data))
 		}
 		return nil

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,14 +51,14 @@ func (r *Record) reverse(ws *workspace.Workspace, unfinished bool) (*Plan, []*Fi
 			plan.Prune = append(plan.Prune, string(dir))
 		}
 	}
-	tree, foreign := NewTree(ws), make([]*File, len(paths))
+	tree, origins, foreign := NewTree(ws), r.origins(), make([]*File, len(paths))
 	err = parallel.Each(len(paths), runtime.GOMAXPROCS(0), func(i int) error {
 		f, err := tree.Read(paths[i])
 		if err != nil {
 			return err
 		}
 		e, now := &r.Entries[i], f.Before
-		if ours := e.left(now) || unfinished && (e.found(now) || e.torn(now)); !ours {
+		if ours := e.left(now) || unfinished && (e.found(now) || e.torn(origins[cmp.Or(e.From, e.Path)], now)); !ours {
 			foreign[i] = f
 		}
 		plan.Files[i], f.After, f.inPlace = f, e.restored(now), f.inPlace || e.InPlace
@@ -99,8 +100,8 @@ func (e *Entry) found(now State) bool {
 }
 
 // torn reports whether a file is part of the way through being overwritten: each of its bytes is the old or the new one.
-func (e *Entry) torn(now State) bool {
-	old, data := e.Before.Data, e.After.Data
+func (e *Entry) torn(before, now State) bool {
+	old, data := before.Data, e.After.Data
 	if !e.InPlace || now.Kind != Regular || len(now.Data) < min(len(old), len(data)) {
 		return false
 	}
@@ -126,9 +127,17 @@ func (e *Entry) restored(now State) State {
 // rollBack takes back a change that did not finish, and drops its record. It returns the files that it left alone.
 func (j *Journal) rollBack(ws *workspace.Workspace, r *Record) (foreign []*File, err error) {
 	r.sweep(ws)
+	if err := j.revertMoved(ws, r); err != nil {
+		return nil, err
+	}
 	plan, foreign, err := r.reverse(ws, true)
 	if err != nil {
 		return nil, err
+	}
+	for _, f := range plan.Files {
+		if f.movedInPlace() { // it comes from a file that holds someone else's work
+			f.From = nil
+		}
 	}
 	plan.Files = slices.DeleteFunc(plan.Files, func(f *File) bool { return !f.Changed() || slices.Contains(foreign, f) })
 	if err := plan.Check(); err != nil {
@@ -144,6 +153,40 @@ func (j *Journal) rollBack(ws *workspace.Workspace, r *Record) (foreign []*File,
 		return nil, err
 	}
 	return foreign, j.drop(r)
+}
+
+// revertMoved gives the files that were moved and then overwritten their old content, so that they only have to move back.
+func (j *Journal) revertMoved(ws *workspace.Workspace, r *Record) error {
+	paths, err := r.Paths(ws)
+	if err != nil {
+		return err
+	}
+	w, tree, origins := &writer{journal: j, ws: ws}, NewTree(ws), r.origins()
+	for i, e := range r.Entries {
+		if !e.InPlace || e.From == "" {
+			continue
+		}
+		f, err := tree.Read(paths[i])
+		if err != nil {
+			return err
+		}
+		if f.After = origins[e.From]; !f.Changed() || !e.torn(f.After, f.Before) {
+			continue
+		}
+		if err := w.inParent(f.Path.Real, func(parent *os.Root, name string) error { return w.overwrite(parent, name, f.Before, f.After) }); err != nil {
+			return worded(f, err)
+		}
+	}
+	return nil
+}
+
+// origins returns what the change found at each path.
+func (r *Record) origins() map[Name]State {
+	found := make(map[Name]State, len(r.Entries))
+	for _, e := range r.Entries {
+		found[e.Path] = e.Before
+	}
+	return found
 }
 
 // sweep removes the temporary files of the change, or of an attempt to take it back. Any folder above a file may hold one.

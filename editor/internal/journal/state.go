@@ -67,6 +67,7 @@ type File struct {
 
 	info    fs.FileInfo // of Before
 	inPlace bool        // it must keep its inode, so it is overwritten and not replaced
+	linked  bool        // it was staged as another name of From
 	base    string      // the deepest folder above it that exists
 }
 
@@ -83,10 +84,18 @@ func (f *File) Inode() (id [2]uint64) {
 	return id
 }
 
-// KeepsLinks reports whether f is a file with hard links that is only moved, and so can stay the same file.
-func (f *File) KeepsLinks() bool {
-	return f.From != nil && f.From.Inode() != [2]uint64{} && f.After.Mode == f.From.Before.Mode && f.After.SameData(f.From.Before)
+// movesLinks reports whether f is a moved file with hard links, which must stay the same file.
+func (f *File) movesLinks() bool {
+	return f.From != nil && f.From.Inode() != [2]uint64{} && f.After.Kind == Regular
 }
+
+// movedInPlace reports whether such a file changes too, and so has to be overwritten.
+func (f *File) movedInPlace() bool {
+	return f.movesLinks() && (f.After.Mode != f.From.Before.Mode || !f.After.SameData(f.From.Before))
+}
+
+// Parted reports whether a committed file had to be copied to its new name, so that its other hard links lack its change.
+func (f *File) Parted() bool { return f.movedInPlace() && !f.linked }
 
 // A Tree reads files for one change. It is safe for concurrent use.
 type Tree struct {

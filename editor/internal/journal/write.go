@@ -130,7 +130,7 @@ func stage(base *os.Root, temp string, f *File) error {
 		}
 		return err
 	}
-	if f.KeepsLinks() && link(base, temp, f) {
+	if f.linked = f.movesLinks() && link(base, temp, f); f.linked {
 		return nil
 	}
 	mode := s.Mode.Perm()
@@ -196,7 +196,8 @@ func (w *writer) discard() {
 // apply changes the user's files. Removals come before what may need their names.
 func (w *writer) apply() error {
 	cores := runtime.GOMAXPROCS(0)
-	if err := w.each(1, (*File).overwritten, w.overwrite); err != nil { // two may be one file
+	overwrite := func(base *os.Root, f *File, _ string) error { return w.overwrite(base, f.name(), f.Before, f.After) }
+	if err := w.each(1, (*File).overwritten, overwrite); err != nil { // two may be one file
 		return err
 	}
 	if err := w.each(cores, (*File).removed, func(base *os.Root, f *File, _ string) error { return base.Remove(f.name()) }); err != nil {
@@ -213,7 +214,13 @@ func (w *writer) apply() error {
 	if err := w.each(cores, (*File).renamedIn, moveIn); err != nil {
 		return err
 	}
-	return w.syncFolders()
+	if err := w.syncFolders(); err != nil {
+		return err
+	}
+	// A moved file changes only while its new name leads to it, where a roll-back can find it.
+	return w.each(1, func(f *File) bool { return f.linked && f.movedInPlace() }, func(base *os.Root, f *File, _ string) error {
+		return w.overwrite(base, f.name(), f.From.Before, f.After)
+	})
 }
 
 func moveIn(base *os.Root, f *File, temp string) error {
@@ -286,13 +293,13 @@ func (w *writer) syncFolders() error {
 
 // overwrite gives a file its new content through its own inode. It grows the
 // file first, so that a full disk stops it before an old byte is gone.
-func (w *writer) overwrite(base *os.Root, f *File, _ string) error {
-	file, err := workspace.OpenIn(base, f.name(), os.O_WRONLY|syscall.O_NONBLOCK)
+func (w *writer) overwrite(base *os.Root, name string, before, after State) error {
+	file, err := workspace.OpenIn(base, name, os.O_WRONLY|syscall.O_NONBLOCK)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	old, data := f.Before.Data, f.After.Data
+	old, data := before.Data, after.Data
 	shared := min(len(old), len(data))
 	if _, err := file.WriteAt(data[shared:], int64(shared)); err != nil {
 		return err
@@ -303,8 +310,8 @@ func (w *writer) overwrite(base *os.Root, f *File, _ string) error {
 	if err := errors.Join(w.journal.step(), file.Truncate(int64(len(data)))); err != nil {
 		return err
 	}
-	if info, err := file.Stat(); err != nil || info.Mode()&modeBits != f.After.Mode { // a write clears setuid
-		if err := file.Chmod(f.After.Mode); err != nil && f.After.Mode != f.Before.Mode {
+	if info, err := file.Stat(); err != nil || info.Mode()&modeBits != after.Mode { // a write clears setuid
+		if err := file.Chmod(after.Mode); err != nil && after.Mode != before.Mode {
 			return err
 		}
 	}
