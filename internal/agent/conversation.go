@@ -67,7 +67,7 @@ func Begin(h Header) *Conversation {
 	c := &Conversation{ID: hex.EncodeToString(id), Header: h}
 	var dir string
 	if dir, c.Err = state.Dir(storeName); c.Err == nil {
-		state.Prune(dir, maxStoredAge, maxStored)
+		state.Prune(dir, state.Limits{Age: maxStoredAge, Bytes: maxStored})
 		c.Err = c.open(dir, os.O_CREATE|os.O_EXCL)
 	}
 	store(c, h)

@@ -150,7 +150,7 @@ func prune(dir, stamp string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if folder := filepath.Join(dir, entry.Name()); entry.IsDir() {
-			state.Prune(folder, maxRecordAge, maxBytes)
+			state.Prune(folder, state.Limits{Age: maxRecordAge, Bytes: maxBytes})
 			_ = os.Remove(folder) // if it is empty now
 		}
 	}

@@ -9,6 +9,7 @@ import (
 const (
 	MaxSpill      = 256 << 20 // bytes in one file; whoever writes it stops there, and says so
 	maxSpillTotal = 1 << 30
+	maxSpills     = 2000
 	maxSpillAge   = 7 * 24 * time.Hour
 )
 
@@ -21,6 +22,6 @@ func CreateSpill(tool string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	Prune(dir, maxSpillAge, maxSpillTotal-MaxSpill)
+	Prune(dir, Limits{Age: maxSpillAge, Bytes: maxSpillTotal - MaxSpill, Files: maxSpills - 1})
 	return os.CreateTemp(dir, tool+"-*.txt")
 }

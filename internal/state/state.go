@@ -40,9 +40,16 @@ func base(variable, underHome, name string) (string, error) {
 	return filepath.Join(home, underHome, "adze", name), nil
 }
 
-// Prune removes the files of dir that are older than maxAge, and then the oldest
-// until the rest fit in maxBytes. What it cannot remove is left for the next time.
-func Prune(dir string, maxAge time.Duration, maxBytes int64) {
+// Limits say how much of a folder is kept.
+type Limits struct {
+	Age   time.Duration
+	Bytes int64
+	Files int // 0 is any number; each prune has to look at them all
+}
+
+// Prune removes the files of dir that are too old, and then the oldest until the
+// rest are within the limits. What it cannot remove is left for the next time.
+func Prune(dir string, most Limits) {
 	entries, _ := os.ReadDir(dir)
 	var files []fs.FileInfo
 	for _, entry := range entries {
@@ -52,8 +59,8 @@ func Prune(dir string, maxAge time.Duration, maxBytes int64) {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var kept int64
-	for _, file := range files {
-		if kept += file.Size(); kept > maxBytes || time.Since(file.ModTime()) > maxAge {
+	for i, file := range files {
+		if kept += file.Size(); kept > most.Bytes || most.Files > 0 && i >= most.Files || time.Since(file.ModTime()) > most.Age {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}
