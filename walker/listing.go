@@ -54,13 +54,14 @@ func (l *listing) pack() *listing {
 	if !ok {
 		p = &listing{names: make([]byte, 0, usualName<<class), items: make([]item, 0, 1<<class), home: &packed[class]}
 	}
-	items, names := append(p.items, l.items...), p.names
+	p.items = append(p.items, l.items...)
+	items, names := p.items, p.names
 	for i := range items {
 		it := &items[i]
 		name := l.names[it.offset:][:int(it.length)+1]
 		it.offset, names = uint32(len(names)), append(names, name...)
 	}
-	p.items, p.names, p.stamps = items, names, append(p.stamps, l.stamps...)
+	p.names, p.stamps = names, append(p.stamps, l.stamps...)
 	return p
 }
 
