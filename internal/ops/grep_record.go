@@ -190,8 +190,9 @@ func (p *pager) run(ctx context.Context) error {
 
 func (p *pager) emit(b *grepBatch) error {
 	p.batch.Reset()
-	for _, r := range b.records {
+	for i, r := range b.records {
 		if p.print(r); p.overflows() {
+			b.endAt(i)
 			break
 		}
 	}

@@ -31,7 +31,7 @@ func (g *grep) stream(ctx context.Context, records *grepRecords) error {
 		err = pager.run(ctx)
 	default:
 		err = g.each(ctx, newPrintingSink, func(b *grepBatch) error {
-			if g.result.Matched = g.result.Matched || b.matched; b.matched && req.Quiet && !req.Stats {
+			if g.result.Matched = g.result.Matched || b.matched; g.answeredBy(b) {
 				return errEnough
 			}
 			return out.emit(b, g.format.Separator)

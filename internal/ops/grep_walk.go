@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,12 +24,24 @@ type grepBatch struct {
 	weight  int // of the records
 
 	matched bool
-	errs    []error
-	debug   []error
+	notes   []grepNote
+}
+
+// A grepNote is a trouble, or a line of --debug.
+type grepNote struct {
+	err    error
+	debug  bool
+	behind int // this many of its batch's records
+}
+
+// endAt drops the notes that come after record i. What a search that ends there
+// reports must not depend on how much more the batch happened to hold.
+func (b *grepBatch) endAt(i int) {
+	b.notes = slices.DeleteFunc(b.notes, func(n grepNote) bool { return n.behind > i })
 }
 
 func (b *grepBatch) Size() int {
-	size := b.weight + 64*(len(b.errs)+len(b.debug))
+	size := b.weight + 64*len(b.notes)
 	if len(b.text) > 0 {
 		return size + cap(b.text)
 	}
@@ -103,11 +116,12 @@ func (g *grep) each(ctx context.Context, newSink func(*grepWorker) grepSink, emi
 		},
 		Emit: func(b *grepBatch) error {
 			err := emit(b)
-			for _, err := range b.errs {
-				g.trouble(err)
-			}
-			for _, err := range b.debug {
-				g.view.Warn(err)
+			for _, n := range b.notes {
+				if n.debug {
+					g.view.Warn(n.err)
+				} else {
+					g.trouble(n.err)
+				}
 			}
 			return err
 		},
@@ -136,10 +150,10 @@ func (g *grep) useIndex(opts *walker.Options) (release func()) {
 func (w *grepWorker) visit(e *walker.Entry) {
 	switch {
 	case e.Err != nil:
-		w.fail(w.advised(e))
+		w.note(grepNote{err: w.advised(e)})
 		return
 	case e.Ignored:
-		w.out.Batch.debug = append(w.out.Batch.debug, fmt.Errorf("%s: left out by an ignore rule", e.Path()))
+		w.note(grepNote{err: fmt.Errorf("%s: left out by an ignore rule", e.Path()), debug: true})
 		return
 	}
 	w.entry, w.visited = e, true
@@ -162,7 +176,7 @@ func (w *grepWorker) visit(e *walker.Entry) {
 		w.sink.end()
 	}
 	if err != nil && w.ctx.Err() == nil {
-		w.fail(err)
+		w.note(grepNote{err: err})
 	}
 }
 
@@ -182,7 +196,15 @@ func (g *grep) advised(e *walker.Entry) error {
 	return fmt.Errorf("%w; look for it with glob or ls", e.Err)
 }
 
-func (w *grepWorker) fail(err error) { w.out.Batch.errs = append(w.out.Batch.errs, err) }
+func (w *grepWorker) note(n grepNote) {
+	if b := w.out.Batch; !w.answeredBy(b) {
+		n.behind = len(b.records)
+		b.notes = append(b.notes, n)
+	}
+}
+
+// answeredBy reports whether b ends the search, as the first match does under --quiet.
+func (g *grep) answeredBy(b *grepBatch) bool { return b.matched && g.req.Quiet && !g.req.Stats }
 
 // settle works out what the mode tells of a file that has been searched, and reports
 // whether the file counts as found, and whether anything is printed at its end.
