@@ -248,7 +248,7 @@ func (g *grep) prepareOutput() (err error) {
 	}
 	s.Spans = lines && g.format.Spans || req.Stats || req.Mode == ModeCountMatches
 	s.CountOnly, s.HideBinary = !lines, req.Mode == ModeLines && !g.paged
-	s.MatchPerHit = !lines && req.Mode != ModeJSON
+	s.MatchPerHit = !lines
 	s.Thorough = req.Stats || g.listsMisses()
 	if !req.Stats && (req.Quiet || req.Mode == ModeWithMatches || req.Mode == ModeWithoutMatch) {
 		s.MaxCount, s.Spans = 1, false
