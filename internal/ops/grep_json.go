@@ -17,7 +17,7 @@ import (
 func jsonFormat(numbers bool) GrepFormat {
 	return GrepFormat{
 		Numbers: numbers, Spans: true, Stats: appendSummary,
-		NewPrinter: func() GrepPrinter { return &jsonPrinter{numbers: numbers} },
+		NewPrinter: func(GrepDrain) GrepPrinter { return &jsonPrinter{numbers: numbers} },
 	}
 }
 

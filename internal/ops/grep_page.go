@@ -275,7 +275,7 @@ func (g *grep) again() *grep {
 func (g *grep) writeAll(ctx context.Context, w io.Writer, records *grepRecords) error {
 	all := g.again()
 	all.view.Out, all.view.Terminal, all.req.Range, all.search.HideBinary = w, false, Range{}, true
-	all.format = GrepFormat{NewPrinter: func() GrepPrinter { return spillPrinter{} }}
+	all.format = GrepFormat{NewPrinter: func(GrepDrain) GrepPrinter { return spillPrinter{} }}
 	return all.stream(ctx, records)
 }
 

@@ -178,8 +178,17 @@ type pager struct {
 	batch grepBatch
 }
 
-func newPager(g *grep, out *outlet) *pager {
-	return &pager{grep: g, window: g.newWindow(0), out: out, printer: g.format.NewPrinter()}
+func newPager(ctx context.Context, g *grep, out *outlet) *pager {
+	p := &pager{grep: g, window: g.newWindow(0), out: out}
+	p.printer = g.format.NewPrinter(func(text []byte) ([]byte, bool) {
+		if p.batch.text = text; len(text) < batchSize {
+			return text, true
+		}
+		err := out.emit(&p.batch, g.format.Separator) // the outlet keeps it for the next call
+		p.batch.Reset()
+		return p.batch.text, err == nil && ctx.Err() == nil
+	})
+	return p
 }
 
 func (p *pager) run(ctx context.Context) error {
@@ -224,7 +233,7 @@ func (p *pager) print(r *grepRecord) {
 		for _, l := range p.take(&r.lines[i]) {
 			start, end := p.place(l)
 			l.Gap, p.next = !f.Fresh && start > p.next && p.req.Before+p.req.After > 0, end
-			p.batch.printLine(p.printer, p.format.Separator, f, l)
+			p.batch.text = p.batch.printLine(p.printer, p.format.Separator, f, l)
 		}
 	}
 	p.result.Matched = p.result.Matched || r.hits > 0 && lines

@@ -142,7 +142,7 @@ type GrepScene struct {
 
 // A GrepFormat is a way to print results, and what it needs to know of each line.
 type GrepFormat struct {
-	NewPrinter     func() GrepPrinter
+	NewPrinter     func(GrepDrain) GrepPrinter
 	Separator      []byte // between the lines of two files
 	Numbers, Spans bool
 	Stats          func([]byte, *GrepStats) []byte
@@ -154,6 +154,10 @@ type GrepPrinter interface {
 	Line(out []byte, f *GrepFile, l *search.Line) []byte
 	End(out []byte, f *GrepFile) []byte
 }
+
+// A GrepDrain is called between the parts of a line's output, which under --vimgrep repeat the line for each match.
+// It may take what out holds. It returns the buffer to go on with, and whether more is wanted.
+type GrepDrain func(out []byte) ([]byte, bool)
 
 // A GrepFile is a file that is being printed.
 type GrepFile struct {

@@ -23,7 +23,7 @@ func (g *grep) stream(ctx context.Context, records *grepRecords) error {
 		out.unseen = g.format.Unseen
 	}
 	var err error
-	pager := newPager(g, out)
+	pager := newPager(ctx, g, out)
 	switch {
 	case records != nil:
 		err = pager.emit(&grepBatch{records: records.files})
@@ -69,25 +69,37 @@ type printingSink struct {
 	printer GrepPrinter
 }
 
-func newPrintingSink(w *grepWorker) grepSink { return &printingSink{w, w.format.NewPrinter()} }
+func newPrintingSink(w *grepWorker) grepSink {
+	s := &printingSink{grepWorker: w}
+	s.printer = w.format.NewPrinter(s.drain)
+	return s
+}
 
 func (s *printingSink) Line(l *search.Line) search.Verdict {
-	b := s.out.Batch
-	b.printLine(s.printer, s.format.Separator, &s.file, l)
-	if len(b.text) >= batchSize && !s.out.Flush() {
+	if _, more := s.drain(s.out.Batch.printLine(s.printer, s.format.Separator, &s.file, l)); !more {
 		return search.Stop
 	}
 	return search.More
 }
 
-func (b *grepBatch) printLine(p GrepPrinter, separator []byte, f *GrepFile, l *search.Line) {
+func (s *printingSink) drain(text []byte) ([]byte, bool) {
+	if s.out.Batch.text = text; len(text) < batchSize {
+		return text, true
+	}
+	more := s.out.Flush()
+	return s.out.Batch.text, more
+}
+
+// printLine returns the text of the batch that is current afterwards, which is not b if p has drained it.
+func (b *grepBatch) printLine(p GrepPrinter, separator []byte, f *GrepFile, l *search.Line) []byte {
 	b.reserve(len(l.Text))
 	if f.Fresh && separator != nil {
 		b.separated = b.separated || len(b.text) == 0
 		b.text = append(b.text, separator...)
 	}
-	b.text = p.Line(b.text, f, l)
+	text := p.Line(b.text, f, l)
 	f.Fresh = false
+	return text
 }
 
 // reserve makes room for a line in few, long strides; append's short ones would touch five times the memory.

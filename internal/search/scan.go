@@ -177,6 +177,9 @@ func (o *Options) appendMatches(spans []Span, m *matcher.Matcher, text []byte, f
 		}
 		if start < end || end != lastEnd {
 			if n++; !o.CountOnly {
+				if len(spans) == cap(spans) { // append's short strides would touch five times the memory
+					spans = append(make([]Span, 0, max(4*len(spans), 16)), spans...)
+				}
 				spans = append(spans, Span{start - from, min(end, to) - from})
 			}
 		}

@@ -50,7 +50,7 @@ func (p Printer) GrepFormat(req *ops.GrepRequest, scene ops.GrepScene) (ops.Grep
 	s.bareList = s.mode == ops.ModeFiles && !s.colored && s.links == nil && !s.Null && s.PathSeparator == ""
 	format := ops.GrepFormat{
 		Numbers: s.number, Spans: spans, Stats: appendStats,
-		NewPrinter: func() ops.GrepPrinter { return &grepPrinter{grepStyle: s} },
+		NewPrinter: func(drain ops.GrepDrain) ops.GrepPrinter { return &grepPrinter{grepStyle: s, drain: drain} },
 	}
 	if s.colored {
 		format.Unseen = escapeBytes
@@ -88,6 +88,7 @@ func (s *grepStyle) setSeparators(req *ops.GrepRequest) {
 // A grepPrinter prints one file after another.
 type grepPrinter struct {
 	*grepStyle
+	drain  ops.GrepDrain
 	path   []byte // of the file, with its colours
 	link   string // its path in a hyperlink, or empty
 	prefix []byte // what stands before the number of each matching line in the bare form

@@ -30,12 +30,14 @@ func (p *grepPrinter) dressedLine(out []byte, l *search.Line) []byte {
 	case !p.OnlyMatching && !p.Vimgrep:
 		return p.coloredLine(p.prelude(out, l, l.Number, m.spans[0].Start+1, l.Offset), m, m.text, m.spans)
 	}
-	for i, span := range m.spans {
+	for i, more := 0, true; more && i < len(m.spans); i++ {
+		span := m.spans[i]
 		if out = p.prelude(out, l, l.Number, span.Start+1, l.Offset+int64(span.Start)); p.OnlyMatching {
 			out = p.coloredLine(out, m, m.text[span.Start:span.End], []search.Span{{End: span.End - span.Start}})
 		} else {
 			out = p.coloredLine(out, m, m.text, m.spans[i:i+1])
 		}
+		out, more = p.drain(out)
 	}
 	return out
 }
@@ -43,7 +45,8 @@ func (p *grepPrinter) dressedLine(out []byte, l *search.Line) []byte {
 // spanningHit prints a hit of a multi-line search, each of its lines under its own number.
 func (p *grepPrinter) spanningHit(out []byte, m marked) []byte {
 	rest := m.spans // those that do not end before the line at hand
-	for start, number := 0, m.Number; start < len(m.text); number++ {
+	more := true
+	for start, number := 0, m.Number; more && start < len(m.text); number++ {
 		line := search.Span{Start: start, End: len(m.text)}
 		if i := bytes.IndexByte(m.text[start:], p.terminator); i >= 0 {
 			line.End = start + i + 1
@@ -58,10 +61,11 @@ func (p *grepPrinter) spanningHit(out []byte, m marked) []byte {
 		case p.OnlyMatching:
 			out = p.matchesWithin(out, m, p.trimmed(m.text, p.content(m.text, line)), rest, number)
 		case p.Vimgrep:
-			for i := 0; i < len(rest) && rest[i].Start < line.End; i++ {
+			for i := 0; more && i < len(rest) && rest[i].Start < line.End; i++ {
 				if rest[i].Start >= line.Start && (rest[i].End > line.Start) {
 					out = p.prelude(out, m.Line, number, rest[i].Start-line.Start+1, offset)
 					out = p.part(out, m, p.trimmed(m.text, p.content(m.text, line)), rest[i:i+1], false)
+					out, more = p.drain(out)
 				}
 			}
 		default:

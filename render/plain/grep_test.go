@@ -19,7 +19,7 @@ func printHit(layout ops.Layout, path string) (string, int, error) {
 		return "", 0, err
 	}
 	hit := &search.Line{Text: []byte("a b\n"), Number: 7, Spans: []search.Span{{Start: 2, End: 3}}}
-	out := format.NewPrinter().Line(nil, &ops.GrepFile{Name: path, Fresh: true}, hit)
+	out := format.NewPrinter(func(out []byte) ([]byte, bool) { return out, true }).Line(nil, &ops.GrepFile{Name: path, Fresh: true}, hit)
 	return string(out), format.Unseen(out), nil
 }
 
