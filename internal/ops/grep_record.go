@@ -2,6 +2,7 @@ package ops
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
@@ -176,6 +177,7 @@ type pager struct {
 	open  bool  // more of file is to come
 	next  int64 // the place of the line behind the last one printed
 	batch grepBatch
+	err   error // why a line was not printed to its end
 }
 
 func newPager(ctx context.Context, g *grep, out *outlet) *pager {
@@ -184,9 +186,9 @@ func newPager(ctx context.Context, g *grep, out *outlet) *pager {
 		if p.batch.text = text; len(text) < batchSize {
 			return text, true
 		}
-		err := out.emit(&p.batch, g.format.Separator) // the outlet keeps it for the next call
+		p.err = cmp.Or(out.emit(&p.batch, g.format.Separator), ctx.Err())
 		p.batch.Reset()
-		return p.batch.text, err == nil && ctx.Err() == nil
+		return p.batch.text, p.err == nil
 	})
 	return p
 }
@@ -206,7 +208,7 @@ func (p *pager) emit(b *grepBatch) error {
 		}
 	}
 	p.batch.urgent = b.urgent
-	if err := p.out.emit(&p.batch, p.format.Separator); err != nil || !p.overflows() {
+	if err := cmp.Or(p.out.emit(&p.batch, p.format.Separator), p.err); err != nil || !p.overflows() {
 		return err
 	}
 	p.result.NextOffset = p.to
