@@ -150,12 +150,20 @@ func (r *reporter) giveContext(buf []byte, start int, number int64) bool {
 	}
 	r.contextSpans = r.contextSpans[:0]
 	if r.Invert && r.Spans {
-		r.contextSpans, _ = r.appendSpans(r.contextSpans, r.matcher, buf[start:end])
+		r.contextSpans, _ = r.appendMatches(r.contextSpans, r.matcher, r.matchable(buf[start:end]), 0, end-start)
 	}
 	r.line.Context, r.line.Spans, r.line.Number = true, r.contextSpans, number
 	r.number = number + 1
 	r.Bytes = r.base + int64(end)
 	return r.give(buf, start, end)
+}
+
+// matchable returns what the pattern sees of a line: its terminator too, if a match can span lines.
+func (r *reporter) matchable(line []byte) []byte {
+	if r.multiline {
+		return line
+	}
+	return r.content(line)
 }
 
 func (r *reporter) give(buf []byte, start, end int) bool {
@@ -187,7 +195,7 @@ func (r *reporter) inspect(text []byte, offset int) bool {
 func (r *reporter) replace(buf []byte, start, end int) {
 	l := &r.line
 	l.Replaced, l.ReplacedSpans = l.Replaced[:0], l.ReplacedSpans[:0]
-	text, origin := r.content(l.Text), 0
+	text, origin := r.matchable(l.Text), 0
 	if r.multiline && !l.Context {
 		text, origin = buf[:min(len(buf), end+lookAhead)], start
 	}
