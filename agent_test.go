@@ -186,7 +186,8 @@ func TestAgentWorksAndResumes(t *testing.T) {
 	audit := u.read(filepath.Join(u.home, "audit.jsonl"))
 	u.holds(audit, `"tool":"read"`, `"tool":"sh"`, id+": complete after 3 turns")
 	stored := u.read(filepath.Join(u.home, ".local/state/adze/agents", id+".jsonl"))
-	if u.holds(stored, `{"version":1,`); strings.Contains(stored+audit+m.request(2).raw, webTestKey) {
+	u.holds(stored, `{"version":1,`)
+	if strings.Contains(stored+audit+m.request(2).raw, webTestKey) {
 		t.Error("the key was stored or sent as text")
 	}
 
@@ -229,7 +230,8 @@ resumable = false`)
 
 	m.will(touch, modelSays("ok"))
 	u.adze(0, "agent", "p", "--read-only")
-	if u.holds(m.request(1).last(), "read-only"); strings.Contains(m.request(1).raw, "PASSWORD") {
+	u.holds(m.request(1).last(), "read-only")
+	if strings.Contains(m.request(1).raw, "PASSWORD") {
 		t.Error("a denied file was read")
 	}
 

@@ -15,7 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 )
 
 func docPages(t *testing.T) map[string]string {

@@ -106,11 +106,13 @@ func (r treeMaker) vary(content string) string {
 	lines := slices.Collect(strings.Lines(content))
 	for range 1 + r.IntN(4) {
 		at := r.IntN(len(lines) + 1)
-		if lines = slices.Delete(lines, at, min(at+r.IntN(3), len(lines))); r.IntN(4) > 0 {
+		lines = slices.Delete(lines, at, min(at+r.IntN(3), len(lines)))
+		if r.IntN(4) > 0 {
 			lines = slices.Insert(lines, at, r.line())
 		}
 	}
-	if content = strings.Join(lines, ""); r.IntN(5) == 0 {
+	content = strings.Join(lines, "")
+	if r.IntN(5) == 0 {
 		return strings.TrimSuffix(content, "\n")
 	}
 	return content
@@ -213,7 +215,8 @@ func TestFiftyProcessesEditOneFile(t *testing.T) {
 				}
 			})
 		}
-		if group.Wait(); !maps.Equal(s.tree(), fileTree{"f": {'f', want}}) {
+		group.Wait()
+		if !maps.Equal(s.tree(), fileTree{"f": {'f', want}}) {
 			t.Fatalf("the folder holds %q", s.tree())
 		}
 	}

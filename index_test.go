@@ -75,7 +75,8 @@ func (m *indexModel) run(dir, program string, args ...string) string {
 	cmd := exec.Command(program, args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.path(dir), m.env, &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		m.Fatal(err)
 	}
 	return fmt.Sprintf("exit %d, stderr %q, stdout:\n%s", cmd.ProcessState.ExitCode(), &stderr, &stdout)

@@ -109,7 +109,8 @@ func TestShCallerKilled(t *testing.T) {
 				}
 			}
 			u.gone(alone.job, alone.shell, alone.keeper, shared.job)
-			if u.want(0, "kept", "--session", "s", "echo $v"); u.has("late") {
+			u.want(0, "kept", "--session", "s", "echo $v")
+			if u.has("late") {
 				t.Error("the rest of the command ran")
 			}
 		})
@@ -121,12 +122,14 @@ func TestShKeeperKilled(t *testing.T) {
 	for _, flags := range [][]string{nil, {"--session", "s"}} {
 		v := u.begin(flags...)
 		_ = syscall.Kill(v.keeper, syscall.SIGKILL)
-		if _ = v.caller.Wait(); v.caller.ProcessState.ExitCode() != 125 {
+		_ = v.caller.Wait()
+		if v.caller.ProcessState.ExitCode() != 125 {
 			t.Errorf("adze ended with %v", v.caller.ProcessState)
 		}
 		u.gone(v.shell, v.job)
 	}
-	if u.want(0, "this is a new shell", "--session", "s", "true"); u.has("late") {
+	u.want(0, "this is a new shell", "--session", "s", "true")
+	if u.has("late") {
 		t.Error("the rest of the command ran")
 	}
 }
@@ -135,7 +138,8 @@ func TestShShellKilled(t *testing.T) {
 	u := newShUser(t)
 	v := u.begin("--session", "s")
 	_ = syscall.Kill(v.shell, syscall.SIGKILL)
-	if _ = v.caller.Wait(); v.caller.ProcessState.ExitCode() != 137 {
+	_ = v.caller.Wait()
+	if v.caller.ProcessState.ExitCode() != 137 {
 		t.Errorf("adze ended with %v", v.caller.ProcessState)
 	}
 	u.want(0, "killed by SIGKILL", "--session", "s", "true")
@@ -170,7 +174,8 @@ func TestShInterruptKeepsTheOutputSoFar(t *testing.T) {
 	}
 	u.until("the command", func() bool { return u.has("ready") })
 	_ = cmd.Process.Signal(syscall.SIGINT)
-	if _ = cmd.Wait(); stdout.String() != "so far\n(Command was interrupted and killed.)\n" || u.has("late") {
+	_ = cmd.Wait()
+	if stdout.String() != "so far\n(Command was interrupted and killed.)\n" || u.has("late") {
 		t.Errorf("got %q", &stdout)
 	}
 }

@@ -67,7 +67,8 @@ func (u *webUser) adze(status int, args ...string) (stdout, stderr string) {
 	var out, errOut strings.Builder
 	c := u.command(args...)
 	c.Stdout, c.Stderr = &out, &errOut
-	if err := c.Run(); c.ProcessState.ExitCode() != status {
+	err := c.Run()
+	if c.ProcessState.ExitCode() != status {
 		u.t.Fatalf("adze %q: %v, want status %d\n%s%s", args, err, status, &out, &errOut)
 	}
 	if strings.Contains(out.String()+errOut.String(), webTestKey) {
@@ -322,7 +323,8 @@ func TestWebSearchRetriesAndKeepsItsKey(t *testing.T) {
 	} {
 		calls.Store(0)
 		stdout, stderr := u.adze(c.status, "websearch", c.query)
-		if u.holds(stdout+stderr, c.want); calls.Load() != c.calls {
+		u.holds(stdout+stderr, c.want)
+		if calls.Load() != c.calls {
 			t.Errorf("%s: %d requests, want %d", c.query, calls.Load(), c.calls)
 		}
 	}
@@ -350,7 +352,7 @@ func TestWebToolsSayWhatToSet(t *testing.T) {
 	u.fails("must be the name of an environment variable", "agent", "task")
 }
 
-// The linker drops x/net/html's map of entities only while nothing can reach it: see internal/web/internal/markup.
+// The linker drops x/net/html's map of entities only while nothing can reach it: see internal/engine/web/internal/markup.
 func TestHTMLEntitiesAreNotBuiltAtStart(t *testing.T) {
 	t.Parallel()
 	_, trace := newWebUser(t, "", "GODEBUG=inittrace=1").adze(0, "--version")

@@ -128,7 +128,8 @@ func layBigFile(dir string, lines int) error {
 	patch.WriteString("--- a/file\n+++ b/file\n")
 	line := func(n int) string { return fmt.Sprintf("line %07d of a file that is made to be edited\n", n) }
 	for n := range lines {
-		if file.WriteString(line(n)); n%100 == 50 {
+		file.WriteString(line(n))
+		if n%100 == 50 {
 			fmt.Fprintf(&patch, "@@ -%d,3 +%[1]d,3 @@\n %s-%s+%s %s", n+7, line(n-1), line(n), strings.ToUpper(line(n)), line(n+1))
 		}
 	}

@@ -22,7 +22,8 @@ var workloadTable string
 func workloads() []workload {
 	var all []workload
 	for line := range strings.Lines(workloadTable) {
-		if fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t"); line[0] != '#' {
+		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+		if line[0] != '#' {
 			all = append(all, workload{fields[0], fields[1], fields[2:]})
 		}
 	}
@@ -136,7 +137,8 @@ func printMeans(rows []row) {
 	fmt.Println("\n| Group | Geometric mean | Worst |\n|---|--:|--:|")
 	var ratios []float64
 	for i, r := range rows {
-		if ratios = append(ratios, r.adze); i == len(rows)-1 || rows[i+1].group != r.group {
+		ratios = append(ratios, r.adze)
+		if i == len(rows)-1 || rows[i+1].group != r.group {
 			fmt.Printf("| %s | %.2f | %.2f |\n", r.group, geometricMean(ratios), slices.Max(ratios))
 			ratios = nil
 		}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/index"
+	"adze/internal/engine/index"
 )
 
 // indexSearches run from rare names to a common one, and one that no index can serve.

@@ -46,7 +46,8 @@ func (b *bench) run(j job) (sample, error) {
 	}
 	defer file.Close()
 	c := exec.Command(j.argv[0], j.argv[1:]...)
-	if c.Dir, c.Stdout, c.Stderr = j.dir, j.output, os.Stderr; j.output == nil {
+	c.Dir, c.Stdout, c.Stderr = j.dir, j.output, os.Stderr
+	if j.output == nil {
 		c.Stdout = file
 	}
 	start := time.Now()

@@ -99,7 +99,8 @@ func (s *server) work(pid int) error {
 			if err != nil || !bytes.Contains(answer, []byte(call.want)) && !bytes.Contains(answer, []byte("already in your context")) {
 				return fmt.Errorf("%s %s: %w", call.name, call.args, cmp.Or(err, errors.New(string(answer))))
 			}
-			if calls++; calls%stretch == 0 {
+			calls++
+			if calls%stretch == 0 {
 				fmt.Printf("after %5d MCP calls: %s, %.2f ms a call\n", calls, holdings(pid), milliseconds(time.Since(start))/stretch)
 				start = time.Now()
 			}

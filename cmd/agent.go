@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 	"adze/internal/toolset"
 	"adze/render/gemini"

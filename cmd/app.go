@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/term"
 
-	"adze/internal/config"
-	"adze/internal/fault"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 	"adze/internal/ops"
-	"adze/internal/workspace"
 	"adze/render/plain"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"adze/editor"
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 	"adze/internal/toolset"
 	"adze/walker"

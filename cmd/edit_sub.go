@@ -52,8 +52,10 @@ func (f *subFlags) request(operands []string) (ops.SubRequest, error) {
 	if len(operands) == 0 {
 		return req, errors.New("a pattern and its new text are both needed; to delete the matches, give ''")
 	}
-	if req.New, req.Path = operands[0], operands[1:]; f.MaxCount != nil {
-		if req.MaxCount = int(*f.MaxCount); req.MaxCount == 0 {
+	req.New, req.Path = operands[0], operands[1:]
+	if f.MaxCount != nil {
+		req.MaxCount = int(*f.MaxCount)
+		if req.MaxCount == 0 {
 			return req, errors.New("--max-count must be 1 or more")
 		}
 	}

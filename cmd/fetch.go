@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"
@@ -26,7 +26,8 @@ It may hold {a,b}, [a-z] and ?. Files are selected as by grep.`,
   adze glob -0 '**/*.orig' | xargs -0 rm`,
 		Args: operands(1, 2),
 		RunE: func(c *cobra.Command, args []string) error {
-			if req.Pattern, req.Limit = args[0], changedInt(c, "limit"); len(args) > 1 {
+			req.Pattern, req.Limit = args[0], changedInt(c, "limit")
+			if len(args) > 1 {
 				req.Path = args[1]
 			}
 			return a.glob(c, req)

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/config"
-	"adze/internal/fault"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"
@@ -62,7 +62,8 @@ func (a *app) parseGrep(c *cobra.Command, args []string) (*ops.Ops, *grepFlags, 
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	if err = agentErr; a.style == config.Plain {
+	err = agentErr
+	if a.style == config.Plain {
 		if err = parse(args, ""); err == nil && !f.noConfig {
 			err = parse(append(a.ripgrepConfig(), args...), "")
 		}
@@ -88,7 +89,8 @@ func (a *app) ripgrepConfig() []string {
 	}
 	var args []string
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			args = append(args, line)
 		}
 	}

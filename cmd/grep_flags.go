@@ -35,7 +35,8 @@ func (f *grepFlags) patternOptions() optionGroup {
 	setCase := func(ignore, smart bool) action { return does(func() { f.IgnoreCase, f.SmartCase = ignore, smart }) }
 	engine := func(name string) action {
 		return switches(func(on bool) {
-			if f.Engine = "default"; on {
+			f.Engine = "default"
+			if on {
 				f.Engine = name
 			}
 		})
@@ -134,7 +135,8 @@ func (f *grepFlags) ignoreOptions() optionGroup {
 
 func (f *grepFlags) readingOptions() optionGroup {
 	encoding := action{undo: func() { f.Encoding = "" }, set: func(name string) error {
-		if f.Encoding = name; name == "" {
+		f.Encoding = name
+		if name == "" {
 			return errors.New("the name is empty; give an encoding, or auto")
 		}
 		return nil
@@ -145,7 +147,8 @@ func (f *grepFlags) readingOptions() optionGroup {
 		{"encoding", "E", "NAME", "decode files from NAME; auto heeds a byte-order mark, none not even that", encoding, "no-encoding"},
 		{"null-data", "", "", "let NUL end a line", does(func() { f.NullData, f.CRLF = true, false }), ""},
 		{"search-zip", "z", "", "search inside compressed files", switches(func(on bool) {
-			if f.SearchZip = on; on {
+			f.SearchZip = on
+			if on {
 				f.Pre = ""
 			}
 		}), "no-search-zip"},
@@ -203,7 +206,8 @@ func (f *grepFlags) layoutOptions() optionGroup {
 	gap.undo = func() { f.NoContextSeparator = true }
 	buffered := func(byLine bool) action {
 		return switches(func(on bool) {
-			if f.LineBuffered = nil; on {
+			f.LineBuffered = nil
+			if on {
 				f.LineBuffered = &byLine
 			}
 		})

@@ -41,7 +41,8 @@ func findTopic(c *cobra.Command, words []string) (*cobra.Command, error) {
 
 func (a *app) help(c *cobra.Command, _ []string) {
 	if c.HasSubCommands() && c.Flags().NArg() > 0 { // as in "adze --help grep", or a mistyped command
-		if c, a.helpErr = findTopic(c, c.Flags().Args()); a.helpErr != nil {
+		c, a.helpErr = findTopic(c, c.Flags().Args())
+		if a.helpErr != nil {
 			return
 		}
 	}
@@ -70,7 +71,8 @@ type helpWriter struct {
 }
 
 func (h helpWriter) heading(text string) {
-	if text += ":"; h.bold {
+	text += ":"
+	if h.bold {
 		text = "\x1b[1m" + text + "\x1b[0m"
 	}
 	fmt.Fprintf(h.out, "\n%s\n", text)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/index"
+	"adze/internal/engine/index"
 	"adze/internal/ops"
 	"adze/render/plain"
 )
@@ -42,7 +42,8 @@ each file. Without PATH, the indexed tree around this folder is meant, if there 
 				progress = bar.Show
 			}
 			result, err := o.Index(ctx, req, progress)
-			if bar.Clear(); err != nil {
+			bar.Clear()
+			if err != nil {
 				return err
 			}
 			return show(a, result, plain.Index, plain.Index, plain.Index)

@@ -23,7 +23,8 @@ shallow entries are kept first, so that one big folder cannot hide the others.`,
   adze ls --style opencode`,
 		Args: operands(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			if req.MaxDepth, req.Limit = changedInt(c, "max-depth"), changedInt(c, "limit"); len(args) > 0 {
+			req.MaxDepth, req.Limit = changedInt(c, "max-depth"), changedInt(c, "limit")
+			if len(args) > 0 {
 				req.Path = args[0]
 			}
 			return a.ls(c, req)

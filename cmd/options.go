@@ -76,7 +76,8 @@ func (p *parser) long(arg string, rest []string) ([]string, error) {
 	name, value, attached := strings.Cut(arg, "=")
 	o := p.find(func(o *option) bool { return o.name == name || o.negation == name && name != "" })
 	if o == nil {
-		if o = commonOption(p.common, name); o == nil {
+		o = commonOption(p.common, name)
+		if o == nil {
 			return nil, unknownFlag(name, p.names())
 		}
 	}

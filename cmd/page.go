@@ -97,7 +97,8 @@ func flagSections(c *cobra.Command) (sections []section) {
 
 func flagEntry(f *pflag.Flag) entry {
 	e := entry{name: "--" + f.Name, negation: annotation(f, flagNegation)}
-	if e.value, e.text = pflag.UnquoteUsage(f); f.Shorthand != "" {
+	e.value, e.text = pflag.UnquoteUsage(f)
+	if f.Shorthand != "" {
 		e.short = "-" + f.Shorthand
 	}
 	if !slices.Contains([]string{"", "0", "false", "[]"}, f.DefValue) {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"adze/internal/index"
+	"adze/internal/engine/index"
 )
 
 // The headings under which the help lists the commands.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/config"
-	"adze/internal/fault"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"

@@ -48,7 +48,8 @@ func catchInterrupts(parent context.Context) (ctx context.Context, resignal func
 		close(raised)
 	}()
 	return ctx, func() {
-		if close(finished); ctx.Err() != nil && parent.Err() == nil {
+		close(finished)
+		if ctx.Err() != nil && parent.Err() == nil {
 			<-raised
 		}
 	}

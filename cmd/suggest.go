@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"adze/internal/typo"
+	"adze/internal/base/typo"
 )
 
 const maxSuggestions = 3

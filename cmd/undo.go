@@ -3,7 +3,7 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 )
 

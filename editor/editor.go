@@ -13,8 +13,8 @@ import (
 
 	"adze/editor/internal/journal"
 	"adze/editor/internal/text"
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 )
 
 // MaxSize is the size of the largest file that can be changed.
@@ -82,7 +82,8 @@ func Begin(ctx context.Context, ws *workspace.Workspace, opts Options) (*Change,
 
 // Close ends the change. Unless it was committed, its edits are dropped.
 func (c *Change) Close() {
-	if c.unlockFolder(); c.journal != nil {
+	c.unlockFolder()
+	if c.journal != nil {
 		c.journal.Close()
 	}
 }
@@ -111,7 +112,8 @@ type Version struct {
 // Text returns the content as UTF-8 if it is UTF-16, and else as it is. ok is false for a binary file.
 func (v Version) Text() (content []byte, ok bool) {
 	body, form := text.Decode(v.Data)
-	if content = v.Data; form.Wide() {
+	content = v.Data
+	if form.Wide() {
 		content = body
 	}
 	return content, !text.Binary(body)
@@ -128,7 +130,8 @@ func versionOf(s journal.State) Version {
 func (c *Change) Commit(ctx context.Context) ([]File, error) {
 	c.settleMoves()
 	for _, f := range c.order {
-		if f.settleMode(); f.Changed() {
+		f.settleMode()
+		if f.Changed() {
 			c.plan.Files = append(c.plan.Files, f.File)
 		}
 	}

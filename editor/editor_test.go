@@ -12,7 +12,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"adze/internal/workspace"
+	"adze/internal/base/workspace"
 )
 
 // A sample is a file made of pieces, each of which is known both as text and as stored.
@@ -34,7 +34,8 @@ func (s sample) stored() []byte {
 		if unit == '¤' {
 			unit = 0xd800 // a surrogate without its pair
 		}
-		if b = append(b, byte(unit), byte(unit>>8)); s.encoding == "utf-16be" {
+		b = append(b, byte(unit), byte(unit>>8))
+		if s.encoding == "utf-16be" {
 			slices.Reverse(b[len(b)-2:])
 		}
 	}
@@ -57,7 +58,8 @@ func randomSample(r *rand.Rand) sample {
 	for n := range 2 + r.IntN(8) {
 		s.lines = append(s.lines, fmt.Sprintf("<%d>%s[%[1]d]%[3]s", n, junk(), []string{"\n", "\r\n"}[r.IntN(2)]))
 	}
-	if last := &s.lines[len(s.lines)-1]; r.IntN(2) == 0 {
+	last := &s.lines[len(s.lines)-1]
+	if r.IntN(2) == 0 {
 		*last = strings.TrimRight(*last, "\r\n")
 	}
 	return s

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // ErrSameText refuses a replacement that would change nothing.

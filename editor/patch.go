@@ -14,9 +14,9 @@ import (
 
 	"adze/editor/internal/journal"
 	"adze/editor/internal/patch"
-	"adze/internal/fault"
-	"adze/internal/parallel"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/parallel"
+	"adze/internal/base/workspace"
 )
 
 // PatchOptions say how to read a patch.
@@ -104,7 +104,8 @@ func (p *patcher) resolve(parts []patch.File) ([]job, error) {
 		if j.from, err = p.file(j.Old, follow, j.Envelope); err != nil {
 			return err
 		}
-		if j.to = j.from; j.New != j.Old {
+		j.to = j.from
+		if j.New != j.Old {
 			if j.to, err = p.file(j.New, false, j.Envelope); err != nil {
 				return err
 			}
@@ -297,7 +298,8 @@ func errHoldsMore(name string) error {
 }
 
 func (p *patcher) remove(j *job) {
-	if p.moving[j.from] = false; p.displaced[j.from] {
+	p.moving[j.from] = false
+	if p.displaced[j.from] {
 		p.displaced[j.from] = false
 		return
 	}
@@ -316,7 +318,8 @@ func (p *patcher) put(j *job, state journal.State) error {
 	}
 	switch state.Data = j.result; {
 	case j.NewMode == patch.ModeLink:
-		if state.Kind, state.Mode, state.Attrs = journal.Link, 0, nil; len(state.Data) == 0 || slices.Contains(state.Data, 0) {
+		state.Kind, state.Mode, state.Attrs = journal.Link, 0, nil
+		if len(state.Data) == 0 || slices.Contains(state.Data, 0) {
 			return fault.New(fault.Invalid, "the patch gives the link %s no valid target, so nothing was changed", j.New)
 		}
 	case j.NewMode == j.OldMode || j.NewMode == 0:
@@ -327,8 +330,10 @@ func (p *patcher) put(j *job, state journal.State) error {
 	default:
 		state.Mode &^= 0o111
 	}
-	if j.to.After = state; j.Op == patch.Move && j.to != j.from {
-		if j.to.from = j.from; j.from.from != nil && !j.from.Before.Exists() {
+	j.to.After = state
+	if j.Op == patch.Move && j.to != j.from {
+		j.to.from = j.from
+		if j.from.from != nil && !j.from.Before.Exists() {
 			j.to.from = j.from.from
 		}
 	}

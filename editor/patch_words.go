@@ -8,7 +8,7 @@ import (
 	"adze/editor/internal/journal"
 	"adze/editor/internal/patch"
 	"adze/editor/internal/text"
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // hunkError words the failure to apply a part of a patch to the file name.
@@ -55,7 +55,8 @@ func (e *HunkError) explain(m *patch.Miss) (fault.Code, string) {
 	if m.Why == patch.NoAnchor {
 		e.Anchor, reason = m.Hunk.Anchor, "has an anchor that is not a line of the file"
 	}
-	if e.From = m.Lines[0] - 1; e.AtEnd && e.Anchor == "" {
+	e.From = m.Lines[0] - 1
+	if e.AtEnd && e.Anchor == "" {
 		reason += " at the end of the file"
 	} else if e.From > 0 {
 		reason += fmt.Sprintf(" after line %d (chunks go in the file's order, each after its anchor)", e.From)

@@ -11,7 +11,7 @@ import (
 	"adze/editor/internal/journal"
 	"adze/editor/internal/slab"
 	"adze/editor/internal/text"
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // A Replacement puts New in place of Old. Both are literal, but an LF in Old also
@@ -49,7 +49,8 @@ func (c *Change) Replace(name string, r Replacement) error {
 			r.Old, r.New = r.Old[len(text.BOM):], strings.TrimPrefix(r.New, text.BOM) // copied with the file's mark
 		}
 		result, n, err := r.exactly(name, body)
-		if f.replacements += n; n > 0 || err != nil {
+		f.replacements += n
+		if n > 0 || err != nil {
 			return result, err
 		}
 		result, line, err := r.loosely(name, body)
@@ -67,7 +68,8 @@ func (r *Replacement) exactly(name string, body []byte) ([]byte, int, error) {
 	var starts []int
 	var found, apart, removed, end int
 	for m := range matches {
-		if found++; len(starts) < maxListed {
+		found++
+		if len(starts) < maxListed {
 			starts = append(starts, m.Start)
 		}
 		if m.Start >= end {
@@ -168,7 +170,8 @@ func (c *Change) Insert(name string, line int, lines string) error {
 		}
 		at, passed := 0, 0
 		for l := range bytes.Lines(body) {
-			if passed++; passed > line {
+			passed++
+			if passed > line {
 				break
 			}
 			at += len(l)
@@ -182,7 +185,8 @@ func (c *Change) Insert(name string, line int, lines string) error {
 		if at > 0 && !text.Ended(result) { // the file keeps its lack of a last newline
 			return text.AppendAs(append(result, ending...), text.Chomp(added), ending), nil
 		}
-		if result = text.AppendAs(result, added, ending); !text.Ended(added) {
+		result = text.AppendAs(result, added, ending)
+		if !text.Ended(added) {
 			result = append(result, ending...)
 		}
 		return append(result, body[at:]...), nil

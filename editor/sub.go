@@ -11,9 +11,9 @@ import (
 	"adze/editor/internal/journal"
 	"adze/editor/internal/slab"
 	"adze/editor/internal/text"
-	"adze/internal/fault"
-	"adze/internal/parallel"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/parallel"
+	"adze/internal/base/workspace"
 	"adze/matcher"
 )
 
@@ -43,7 +43,8 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 			return cmp.Or(err, context.Cause(ctx))
 		}
 		body, form := text.Decode(o.Before.Data)
-		if o.binary = !s.Binary && text.Binary(body); o.binary || o.Before.Kind != journal.Regular {
+		o.binary = !s.Binary && text.Binary(body)
+		if o.binary || o.Before.Kind != journal.Regular {
 			return nil
 		}
 		sub := pool.Get().(*substituter)
@@ -92,7 +93,8 @@ func newSubstituter(s Substitution, room *slab.Pool) *substituter {
 // all returns the new text, and the number of matches.
 func (s *substituter) all(name string, body []byte) ([]byte, int, error) {
 	s.body, s.result, s.copied, s.n = body, s.room.Make(len(body)+len(body)/16+8*len(s.Template)), 0, 0
-	if s.endings = (text.Endings{Body: body}); s.Pattern.SpansLines() {
+	s.endings = (text.Endings{Body: body})
+	if s.Pattern.SpansLines() {
 		s.within(0, len(body), s.MaxLines)
 	} else {
 		s.byLine()
@@ -113,7 +115,8 @@ func (s *substituter) byLine() {
 			return
 		}
 		start := from + bytes.LastIndexByte(s.body[from:at], '\n') + 1
-		if from = at + bytes.IndexByte(s.body[at:], '\n') + 1; from == at {
+		from = at + bytes.IndexByte(s.body[at:], '\n') + 1
+		if from == at {
 			from = len(s.body)
 		}
 		s.within(start, len(text.Chomp(s.body[:from])), 0)
@@ -128,7 +131,8 @@ func (s *substituter) within(from, to, most int) {
 		if !ok {
 			return
 		}
-		if at = max(end, start+1); start == end && (end == lastEnd || !isGap(part, end)) {
+		at = max(end, start+1)
+		if start == end && (end == lastEnd || !isGap(part, end)) {
 			continue
 		}
 		template := s.Template

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"adze/editor/internal/journal"
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 )
 
 // A Step is a change that can be undone.
@@ -99,7 +99,8 @@ func (c *Change) Undo(name string, force bool) error {
 		if f.Path.Real == named.Real {
 			f.Path.Given = name
 		}
-		if files[f].from, f.From = files[f.From], nil; f.Changed() {
+		files[f].from, f.From = files[f.From], nil
+		if f.Changed() {
 			if err := c.claim(files[f]); err != nil {
 				return err
 			}

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 )
 
 var corpusPath = flag.String("corpus", filepath.Join(build.Default.GOROOT, "src", "net"), "a file or folder for the benchmarks to search")

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/matcher/internal/syntax"
 )
 
@@ -56,7 +56,8 @@ func visible(c rune) rune {
 func clip(text string) string {
 	count := 0
 	for i := range text {
-		if count++; count > shown {
+		count++
+		if count > shown {
 			return text[:i] + "..."
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/backtrack"
 	"adze/matcher/internal/linear"
 	"adze/matcher/internal/nfa"
@@ -65,24 +65,26 @@ func (m *Matcher) prepareLines() {
 	}
 }
 
-// nextConfirmed is FindLine where one sieve does not decide. It also returns the start of the next line.
+// nextConfirmed is FindLine where one required pattern does not decide. It also returns the start of the next line.
 func (m *Matcher) nextConfirmed(buf []byte, from int) (at, next int) {
 	for m.err == nil {
-		if at = m.lines[0].FindLine(buf, from); at < 0 {
+		at = m.lines[0].FindLine(buf, from)
+		if at < 0 {
 			break
 		}
 		start := from + simd.LastIndexByte(buf[from:at], m.p.opts.terminator()) + 1
-		if from = m.lines[0].LineEnd(buf, at); m.confirm(buf[start:from]) {
+		from = m.lines[0].LineEnd(buf, at)
+		if m.confirm(buf[start:from]) {
 			return at, from
 		}
 	}
 	return -1, len(buf)
 }
 
-// confirm reports whether a line that passed the first sieve matches.
+// confirm reports whether a line that passed the first required pattern matches.
 func (m *Matcher) confirm(line []byte) bool {
 	for i := 1; i < len(m.lines); i++ {
-		if matches, wanted := m.lines[i].FindLine(line, 0) >= 0, i < len(m.p.sieves); matches != wanted {
+		if matches, wanted := m.lines[i].FindLine(line, 0) >= 0, i < len(m.p.required); matches != wanted {
 			return false
 		}
 	}
@@ -90,7 +92,8 @@ func (m *Matcher) confirm(line []byte) bool {
 		return true
 	}
 	if last := len(line) - 1; line[last] == m.p.opts.terminator() {
-		if line = line[:last]; m.p.opts.CRLF && !m.p.opts.NullData {
+		line = line[:last]
+		if m.p.opts.CRLF && !m.p.opts.NullData {
 			line = bytes.TrimSuffix(line, []byte("\r"))
 		}
 	}

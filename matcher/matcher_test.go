@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // An example gives the lines that a pattern selects, joined by "|", with each match in angle brackets.

@@ -19,8 +19,8 @@ type Query struct {
 // Needs returns what a text must contain to match, or nil if nothing is known.
 func (p *Pattern) Needs() *Query {
 	var all []*Query
-	for _, sieve := range p.sieves {
-		all = append(all, needs(sieve))
+	for _, node := range p.required {
+		all = append(all, needs(node))
 	}
 	return allOf(all)
 }

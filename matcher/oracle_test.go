@@ -75,7 +75,8 @@ func TestAgreesWithRegexp(t *testing.T) {
 			text := s.Text(80)
 			var want []string
 			for line := range bytes.Lines(text) {
-				if line = bytes.TrimSuffix(line, []byte("\n")); re.Match(line) {
+				line = bytes.TrimSuffix(line, []byte("\n"))
+				if re.Match(line) {
 					want = append(want, string(line))
 					if !needs.holds(lowerASCII(string(line))) {
 						t.Fatalf("%s matches %q, which lacks what it needs", pattern, line)
@@ -132,8 +133,8 @@ func TestBacktrackerAgreesWithLinearEngine(t *testing.T) {
 	}
 }
 
-// The sieves before the backtracker must never drop a line that it would take.
-func TestSievesKeepWhatTheBacktrackerMatches(t *testing.T) {
+// The required patterns before the backtracker must never drop a line that it would take.
+func TestRequiredPatternsKeepWhatTheBacktrackerMatches(t *testing.T) {
 	for seed := range uint64(800) {
 		s := sample.Shared(seed)
 		s.Looks = append(s.Looks, strings.Fields(`(?=a) (?=.*b) (?!b) (?<=a) (?<=b|c) (?<!a) \1 (?i:\1) \K (?>a+) (?(1)a|b) \b (?=(b))`)...)
@@ -149,7 +150,8 @@ func TestSievesKeepWhatTheBacktrackerMatches(t *testing.T) {
 		for line := range strings.Lines(string(text)) {
 			line = strings.TrimSuffix(line, "\n")
 			if _, _, ok := m.Find([]byte(line), 0); ok {
-				if want = append(want, line); !p.Needs().holds(lowerASCII(line)) {
+				want = append(want, line)
+				if !p.Needs().holds(lowerASCII(line)) {
 					t.Fatalf("%s matches %q, which lacks what it needs", pattern, line)
 				}
 			}

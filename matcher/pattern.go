@@ -25,11 +25,11 @@ type Pattern struct {
 	groups []string // their names
 	spans  bool
 
-	// sieves all match in any line that matches, and none of vetoes does. If
+	// required all match in any line that matches, and none of vetoes does. If
 	// decisive, that settles it.
-	sieves, vetoes []*syntax.Node
-	decisive       bool
-	lines          []func() *linear.Program // for each of sieves, then of vetoes
+	required, vetoes []*syntax.Node
+	decisive         bool
+	lines            []func() *linear.Program // for each of required, then of vetoes
 
 	// Spans come from backtracker if there is one, and else from the other two.
 	backtracker *backtrack.Program
@@ -66,12 +66,12 @@ func compile(src source) (*Pattern, error) {
 		if p.backtracker, err = backtrack.Compile(root, config); err != nil {
 			return nil, err
 		}
-		p.sieves, p.decisive = backtrack.Relax(root, src.anyByte())
+		p.required, p.decisive = backtrack.Relax(root, src.anyByte())
 		if wanted, unwanted := backtrack.Conditions(root); wanted != nil && !p.decisive && !src.Multiline && !src.NullData && !src.CRLF {
-			p.sieves, p.vetoes, p.decisive = wanted, unwanted, true
+			p.required, p.vetoes, p.decisive = wanted, unwanted, true
 		}
 	} else {
-		p.sieves, p.decisive = []*syntax.Node{root.WithoutGroups()}, true
+		p.required, p.decisive = []*syntax.Node{root.WithoutGroups()}, true
 	}
 	// Perl's classes may take a carriage return, but not the one that ends a line.
 	if src.perl && src.CRLF {
@@ -84,11 +84,11 @@ func compile(src source) (*Pattern, error) {
 // prepare sets up the programs. Each is built when first used: most searches need only one.
 func (p *Pattern) prepare(root *syntax.Node, context nfa.Context) {
 	config := linear.Config{Context: context, Terminator: p.opts.terminator(), Spanning: p.spans, CacheLimit: p.opts.CacheLimit}
-	p.matches = sync.OnceValue(func() *linear.Program { return linear.Compile(p.sieves[0], config) })
+	p.matches = sync.OnceValue(func() *linear.Program { return linear.Compile(p.required[0], config) })
 	p.captures = sync.OnceValue(func() *nfa.Prog { return nfa.Compile(root, nfa.Config{Context: context}) })
-	for i, sieve := range slices.Concat(p.sieves, p.vetoes) {
+	for i, node := range slices.Concat(p.required, p.vetoes) {
 		p.lines = append(p.lines, sync.OnceValue(func() *linear.Program {
-			if core := sieve.Core(); core != sieve || i > 0 {
+			if core := node.Core(); core != node || i > 0 {
 				return linear.Compile(core, config)
 			}
 			return p.matches()

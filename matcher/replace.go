@@ -15,11 +15,13 @@ func (m *Matcher) Replace(dst, buf []byte, start, end int, template string) []by
 	var slots []int
 	for {
 		text, rest, found := strings.Cut(template, "$")
-		if dst = append(dst, text...); !found {
+		dst = append(dst, text...)
+		if !found {
 			return dst
 		}
 		var name string
-		if name, template = cutName(rest); name == "" {
+		name, template = cutName(rest)
+		if name == "" {
 			dst, template = append(dst, '$'), strings.TrimPrefix(rest, "$")
 			continue
 		}
@@ -46,7 +48,8 @@ func (p *Pattern) UnknownGroup(template string) string {
 			return ""
 		}
 		var name string
-		if name, template = cutName(rest); name == "" {
+		name, template = cutName(rest)
+		if name == "" {
 			template = strings.TrimPrefix(rest, "$")
 		} else if p.group(name) < 0 {
 			return name
@@ -61,8 +64,10 @@ func cutName(text string) (name, rest string) {
 	for n < len(text) && charset.IsWord(text[n]) {
 		n++
 	}
-	if name, rest = text[:n], text[n:]; braced {
-		if rest, braced = strings.CutPrefix(rest, "}"); !braced {
+	name, rest = text[:n], text[n:]
+	if braced {
+		rest, braced = strings.CutPrefix(rest, "}")
+		if !braced {
 			return "", ""
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/syntax"
 )
@@ -180,7 +180,8 @@ func (s *source) spansLines(root *syntax.Node) bool {
 // anyByte returns a class of all the bytes that a match may hold.
 func (s *source) anyByte() *syntax.Node {
 	all := charset.Set{{Lo: 0, Hi: 0xFF}}
-	if end := rune(s.terminator()); !s.Multiline {
+	end := rune(s.terminator())
+	if !s.Multiline {
 		all = all.Minus(charset.Set{{Lo: end, Hi: end}})
 	}
 	return syntax.NewClass(all, true)

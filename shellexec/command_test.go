@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 func TestCommandsBehaveAsUnderBashDashC(t *testing.T) {

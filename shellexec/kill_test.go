@@ -27,7 +27,8 @@ func TestInterruptKillsAllThatTheCommandStarted(t *testing.T) {
 			f.Errorf("got %+v", got)
 		}
 		f.wantGone(f.pids("pids")...)
-		if f.prints("echo usable", "usable\n"); f.has("late") {
+		f.prints("echo usable", "usable\n")
+		if f.has("late") {
 			f.Error("the rest of the command ran")
 		}
 	})
@@ -37,7 +38,8 @@ func TestAKilledCommandMayClearUp(t *testing.T) {
 	eachShell(t, func(f *fixture) {
 		// The grace is short, so a loaded machine gets a few tries.
 		for range 10 {
-			if f.interrupted(`bash -c 'trap ": >cleared; exit" TERM; : >ready; while :; do :; done'`); f.has("cleared") {
+			f.interrupted(`bash -c 'trap ": >cleared; exit" TERM; : >ready; while :; do :; done'`)
+			if f.has("cleared") {
 				return
 			}
 		}
@@ -60,7 +62,8 @@ func TestATimeoutThatOvertakesItsCommand(t *testing.T) {
 		slowToArrive := "#" + strings.Repeat("x", 20_000) + "\nsleep 60; : >late"
 		for wait := time.Microsecond; wait < 10*time.Millisecond; wait *= 3 {
 			f.call(Call{Commands: []string{slowToArrive}, Timeout: wait})
-			if f.prints("echo $v", "kept\n"); f.has("late") {
+			f.prints("echo $v", "kept\n")
+			if f.has("late") {
 				f.Fatalf("the command ran on after a time-out of %v", wait)
 			}
 		}
@@ -148,7 +151,8 @@ func TestAWriterThatFailsEndsTheCall(t *testing.T) {
 			Commands: []string{"sleep 60 & echo $! >pids; echo x; wait", "touch late"}, Home: f.dir, Sandbox: f.sandbox,
 			Output: func(int) (io.Writer, io.Writer) { return failingWriter{}, io.Discard },
 		})
-		if f.wantGone(f.pids("pids")...); !errors.Is(err, syscall.EPIPE) || f.has("late") {
+		f.wantGone(f.pids("pids")...)
+		if !errors.Is(err, syscall.EPIPE) || f.has("late") {
 			f.Errorf("got %v", err)
 		}
 	})

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/shellexec/internal/keeper"
 	"adze/shellexec/internal/procs"
 )
@@ -116,7 +116,8 @@ func (l *link) run(ctx context.Context, call Call) (outcomes []Outcome, err erro
 		if started.NewShell == "" {
 			started.NewShell = l.newShell
 		}
-		if l.newShell = ""; started.NewShell != "" && call.NewShell != nil {
+		l.newShell = ""
+		if started.NewShell != "" && call.NewShell != nil {
 			call.NewShell(i, started.NewShell)
 		}
 		out, input := startPumps(&req, started.files, stdout, stderr)
@@ -213,7 +214,8 @@ func (l *link) await(ctx context.Context, call *Call, scope procs.Scope, out *pu
 	err := l.cutShort(request, out)
 	select {
 	case done, ok := <-l.replies:
-		if outcome.Jobs = done.Jobs; ok {
+		outcome.Jobs = done.Jobs
+		if ok {
 			return outcome, err
 		}
 	case <-time.After(stopWait):

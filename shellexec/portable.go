@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"time"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 func unsupported(what string) error {

@@ -38,7 +38,8 @@ func splice(pipe syscall.RawConn, w io.Writer) {
 			err := pipe.Read(func(in uintptr) (done bool) {
 				n, err := unix.Splice(int(in), nil, int(out), nil, widePipe, unix.SPLICE_F_NONBLOCK)
 				if !errors.Is(err, unix.EAGAIN) {
-					if more = n > 0; more && n < widePipe/4 {
+					more = n > 0
+					if more && n < widePipe/4 {
 						_ = unix.Nanosleep(&unix.Timespec{Nsec: int64(gather)}, nil)
 					}
 					return true

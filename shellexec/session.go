@@ -15,8 +15,8 @@ import (
 	"sync"
 	"time"
 
-	"adze/internal/daemon"
-	"adze/internal/fault"
+	"adze/internal/base/daemon"
+	"adze/internal/base/fault"
 	"adze/shellexec/internal/keeper"
 )
 
@@ -144,7 +144,8 @@ func (s *Session) privateLink(call Call) (*link, error) {
 		if err != nil {
 			return nil, fault.Path("starting a shell", err)
 		}
-		if s.link = newLink(conn); s.lost {
+		s.link = newLink(conn)
+		if s.lost {
 			s.link.newShell, s.lost = keeperLost, false
 		}
 	}

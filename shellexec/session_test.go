@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 func TestSessionKeepsState(t *testing.T) {

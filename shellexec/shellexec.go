@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // A Call is a list of commands to run in turn, in one shell. One that fails or times out does not stop the rest.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // A Kind is the sort of file that an entry is.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"syscall"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 )
 
 // readSetting reads one of git's own files. Whatever is not a regular file counts as absent.
@@ -41,7 +41,8 @@ func readExclude(dir string) (string, error) {
 // from places the path on the first line of text.
 func from(dir, text string) string {
 	line, _, _ := strings.Cut(text, "\n")
-	if line = strings.TrimSpace(line); filepath.IsAbs(line) {
+	line = strings.TrimSpace(line)
+	if filepath.IsAbs(line) {
 		return line
 	}
 	return filepath.Join(dir, line)

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"adze/internal/workspace"
+	"adze/internal/base/workspace"
 )
 
 // A handle is an open folder. Names given to it must be followed by a NUL, as a listing's are.
@@ -117,7 +117,8 @@ func (h *handle) stamp(name string) (Stamp, error) {
 	const flags, mask = unix.AT_SYMLINK_NOFOLLOW, unix.STATX_INO | unix.STATX_SIZE | unix.STATX_MTIME | unix.STATX_CTIME
 	var st unix.Statx_t
 	var errno syscall.Errno
-	if p := unsafe.StringData(name); h.local {
+	p := unsafe.StringData(name)
+	if h.local {
 		_, _, errno = syscall.RawSyscall6(unix.SYS_STATX, uintptr(h.fd), uintptr(unsafe.Pointer(p)), flags, mask, uintptr(unsafe.Pointer(&st)), 0)
 	}
 	if errno != 0 || !h.local {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"syscall"
 
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 )
 
 // A handle is an open folder. This is the portable twin of the one for Linux.

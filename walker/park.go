@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // A folder stays open until its last step, so each worker holds a descriptor for each level.
@@ -69,7 +69,8 @@ func (f *folder) repark() {
 	p := f.parked
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.users--; p.users == 0 {
+	p.users--
+	if p.users == 0 {
 		f.handle.close()
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/fault"
-	"adze/internal/ignore"
+	"adze/internal/base/fault"
+	"adze/internal/base/ignore"
 )
 
 // maxRuleFile is the size past which an ignore file is refused.

@@ -128,7 +128,8 @@ func (s *scheduler[B]) take() *task[B] {
 func (s *scheduler[B]) claim(t *task[B]) {
 	rest := t.step
 	t.hi, t.lists = s.walk.pace.share(rest)
-	if rest.lo = t.hi; rest.lo < rest.hi {
+	rest.lo = t.hi
+	if rest.lo < rest.hi {
 		rest.in.steps.Add(1)
 		s.insert(t, rest)
 	}
@@ -213,7 +214,8 @@ func (s *scheduler[B]) emit(b B) {
 		s.mu.Unlock()
 		err := s.job.Emit(b)
 		s.mu.Lock()
-		if s.err = err; err != nil {
+		s.err = err
+		if err != nil {
 			s.walk.stopped.Store(true)
 		}
 	}

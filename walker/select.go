@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"adze/internal/fault"
-	"adze/internal/ignore"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/ignore"
+	"adze/internal/base/workspace"
 )
 
 // selectItems drops the entries of f that are not to be visited, and marks the folders to enter.
@@ -88,7 +88,8 @@ func (w *worker) judge(f *folder, name string, isDir bool) verdict {
 	asked := false
 	if w.Types != nil && !isDir {
 		var keep bool
-		if keep, asked = w.Types.match(name); !keep {
+		keep, asked = w.Types.match(name)
+		if !keep {
 			return dropped
 		}
 	}

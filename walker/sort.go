@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 )
 
 // A sorter puts a listing in the order of its names. Comparing names through their items is

@@ -66,8 +66,10 @@ func (w *worker) advance() {
 	if s.in != nil && !w.over() {
 		s.hi = s.in.nextStop(s.lo, s.hi)
 	}
-	if top.lo = s.hi; top.lo == top.hi {
-		if w.steps = w.steps[:len(w.steps)-1]; s.in != nil {
+	top.lo = s.hi
+	if top.lo == top.hi {
+		w.steps = w.steps[:len(w.steps)-1]
+		if s.in != nil {
 			defer s.in.release()
 		}
 	}

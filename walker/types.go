@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"adze/internal/fault"
-	"adze/internal/ignore"
+	"adze/internal/base/fault"
+	"adze/internal/base/ignore"
 )
 
 // builtinTypes has ripgrep's names for kinds of file, a line each: "name: glob, glob".

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 )
 
 // A walk is what all workers share.
@@ -79,11 +79,13 @@ func (w *worker) start(op *Operand) {
 		return
 	}
 	info, err := w.entry.Stat()
-	if w.entry.Err = err; err != nil {
+	w.entry.Err = err
+	if err != nil {
 		w.visit(&w.entry)
 		return
 	}
-	if w.entry.Kind = info.Kind; info.Kind != Folder {
+	w.entry.Kind = info.Kind
+	if info.Kind != Folder {
 		w.visit(&w.entry)
 		return
 	}
@@ -135,7 +137,8 @@ func (w *worker) enter(parent *folder, it *item) {
 	e := w.entryFor(parent, it)
 	f := parent.child(e.Name, &w.paths)
 	var err error
-	if f.linked = it.linked; f.linked {
+	f.linked = it.linked
+	if f.linked {
 		err = e.respelled(w.openByName(f, e.Source()))
 	} else {
 		f.handle, err = parent.handle.enter(e.Name)

@@ -9,8 +9,8 @@ import (
 	"context"
 	"io/fs"
 
-	"adze/internal/ignore"
-	"adze/internal/workspace"
+	"adze/internal/base/ignore"
+	"adze/internal/base/workspace"
 )
 
 // Options say which entries a walk visits. The zero value visits every regular file that is not hidden.

@@ -20,7 +20,7 @@ import (
 	"testing"
 	"time"
 
-	"adze/internal/workspace"
+	"adze/internal/base/workspace"
 )
 
 func must(t *testing.T, err error) {
@@ -110,7 +110,8 @@ func (p probe) walk(ctx context.Context, t *testing.T) (out []string, err error)
 			}
 		},
 		Emit: func(l *lines) error {
-			if out = append(out, l.text...); p.emit != nil {
+			out = append(out, l.text...)
+			if p.emit != nil {
 				return p.emit()
 			}
 			return nil
@@ -137,7 +138,8 @@ func contents(e *Entry, o *Output[*lines]) {
 	if err != nil {
 		text = []byte(err.Error())
 	}
-	if o.Batch.text = append(o.Batch.text, string(text)); len(text)%3 == 0 {
+	o.Batch.text = append(o.Batch.text, string(text))
+	if len(text)%3 == 0 {
 		o.Flush()
 		runtime.Gosched()
 	}
@@ -272,7 +274,8 @@ func TestCheapWalkDoesNotSitOnARareResult(t *testing.T) {
 	_, err := probe{
 		Options: Options{Threads: 1}, cheap: true, emit: func() error { return io.EOF },
 		visit: func(e *Entry, o *Output[*lines]) {
-			if visits++; visits == 50 {
+			visits++
+			if visits == 50 {
 				o.Batch.text = append(o.Batch.text, e.Path())
 			}
 		},

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/agent"
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/web"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/engine/agent"
+	"adze/internal/engine/web"
 )
 
 const (
@@ -195,7 +195,8 @@ func (d *delegation) run(ctx context.Context) (*AgentResult, error) {
 	if err == nil {
 		return result, nil
 	}
-	if result.Outcome = AgentFailed; ctx.Err() != nil {
+	result.Outcome = AgentFailed
+	if ctx.Err() != nil {
 		result.Outcome, err = AgentInterrupted, fault.New(fault.IO, "the agent was interrupted, with the task unfinished")
 	}
 	result.Error = &Failure{fault.CodeOf(err), err.Error()}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/agent"
-	"adze/internal/config"
-	"adze/internal/fault"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/engine/agent"
 )
 
 // AgentRequest gives a task to a sub-agent.

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"adze/internal/fault"
-	"adze/internal/hook"
+	"adze/internal/base/fault"
+	"adze/internal/tool/hook"
 )
 
 // An auditEntry is one line of the audit log.

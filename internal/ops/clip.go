@@ -36,7 +36,8 @@ func (o *Ops) clip(tool, text string) (string, *Clip) {
 		_, err := io.WriteString(w, text)
 		return err
 	})
-	if c.Error = saved.SpillError; c.Error == "" {
+	c.Error = saved.SpillError
+	if c.Error == "" {
 		c.File = saved.SpillFile
 	}
 	return text[:end], c

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"adze/editor"
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // Replace puts one text in place of another.

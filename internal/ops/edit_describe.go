@@ -11,9 +11,9 @@ import (
 	"sync"
 
 	"adze/editor"
-	"adze/internal/config"
-	"adze/internal/diff"
-	"adze/internal/parallel"
+	"adze/internal/base/config"
+	"adze/internal/base/diff"
+	"adze/internal/base/parallel"
 )
 
 // describe turns the files of a change into its result.
@@ -98,7 +98,8 @@ func (o *Ops) compare(c *FileChange, f editor.File, b *bytes.Buffer, asGit bool,
 		b.WriteString("--- " + from + tabAfter(from) + "\n+++ " + to + tabAfter(to) + "\n")
 		b.Write(diff.AppendHunks(b.AvailableBuffer(), old, new, edits))
 	}
-	if c.Diff = b.String(); context > 0 && c.Status == Modified {
+	c.Diff = b.String()
+	if context > 0 && c.Status == Modified {
 		c.Snippets = snippets(new, edits, context, o.limits().Lines)
 	}
 }
@@ -159,7 +160,8 @@ func snippets(text []byte, edits []diff.Edit, context, most int) (all []Snippet)
 		if span.Line == 0 {
 			lines = strings.TrimPrefix(lines, "\uFEFF")
 		}
-		if all, most = append(all, Snippet{span.Line + 1, lines}), most-span.Lines; most < 0 {
+		all, most = append(all, Snippet{span.Line + 1, lines}), most-span.Lines
+		if most < 0 {
 			break
 		}
 	}
@@ -173,7 +175,8 @@ func (r *ChangeResult) cut(limits config.Limits, showsSnippets bool) {
 		f := &r.Files[i]
 		f.Diff = diffs.take(f.Diff)
 		for j, s := range f.Snippets {
-			if f.Snippets[j].Text = snippets.take(s.Text); f.Snippets[j].Text == "" && s.Text != "" {
+			f.Snippets[j].Text = snippets.take(s.Text)
+			if f.Snippets[j].Text == "" && s.Text != "" {
 				f.Snippets = f.Snippets[:j]
 				break
 			}
@@ -197,7 +200,8 @@ func (a *allowance) take(text string) string {
 		}
 		line = strings.ToValidUTF8(line, "\uFFFD")
 		a.limits.Lines, a.limits.Bytes = a.limits.Lines-1, a.limits.Bytes-len(line)
-		if a.spent = a.limits.Lines < 0 || a.limits.Bytes < 0; a.spent {
+		a.spent = a.limits.Lines < 0 || a.limits.Bytes < 0
+		if a.spent {
 			break
 		}
 		b.WriteString(line)

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"adze/editor"
-	"adze/internal/agent"
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/engine/agent"
 )
 
 // ActionInstruct is the subcommand of edit in which a model proposes the replacements.

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // MaxPatchBytes is the size of the largest patch, or list of edits.

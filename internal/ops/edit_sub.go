@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"adze/editor"
-	"adze/internal/fault"
-	"adze/internal/index"
-	"adze/internal/search"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/engine/index"
+	"adze/internal/engine/search"
 	"adze/matcher"
 	"adze/walker"
 )
@@ -133,7 +133,8 @@ func (s *sub) edit(ctx context.Context, c *editor.Change) error {
 	}
 	var paths, named []workspace.Path
 	for _, f := range files {
-		if s.unread = cmp.Or(s.unread, f.err); f.err == nil && !s.inGit(f.path) {
+		s.unread = cmp.Or(s.unread, f.err)
+		if f.err == nil && !s.inGit(f.path) {
 			paths = append(paths, f.path)
 		}
 		if f.operand {
@@ -202,7 +203,8 @@ func (s *sub) holdsMatch(searcher *search.Searcher, handle *walker.File, e *walk
 }
 
 func (s *sub) pathOf(e *walker.Entry) (p workspace.Path, err error) {
-	if source := strings.Clone(e.Source()); e.Depth == 0 || s.req.Follow {
+	source := strings.Clone(e.Source())
+	if e.Depth == 0 || s.req.Follow {
 		p, err = s.ws.Resolve(source)
 	} else { // the walk has met no link on the way
 		p, err = s.ws.Literal(filepath.FromSlash(source))

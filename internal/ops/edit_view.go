@@ -10,9 +10,9 @@ import (
 	"os"
 
 	"adze/editor"
-	"adze/internal/fault"
-	"adze/internal/session"
-	"adze/internal/textfile"
+	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
+	"adze/internal/tool/session"
 )
 
 // ViewRequest asks for the numbered lines of a file, or for a folder two levels deep.
@@ -122,14 +122,16 @@ func (o *Ops) viewFile(ctx context.Context, file *os.File, size int64, req ViewR
 		return nil, err
 	}
 	// The empty line after a last newline is not shown or counted, but a range may name it.
-	if f.TotalLines = s.Line(); !s.InLine() {
+	f.TotalLines = s.Line()
+	if !s.InLine() {
 		f.TotalLines--
 	}
 	if skip >= s.Line() || opts.Capped && req.Range.Last > s.Line() {
 		return nil, &RangeError{Path: req.Path, Range: req.Range, Lines: f.TotalLines}
 	}
 	f.EndLine = min(f.EndLine, f.TotalLines)
-	if f.Truncated = f.Truncated && f.EndLine != req.Range.Last; f.Truncated {
+	f.Truncated = f.Truncated && f.EndLine != req.Range.Last
+	if f.Truncated {
 		f.NextOffset = f.EndLine
 	}
 	return result, nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/walker"
 )
 
@@ -55,7 +55,8 @@ func gather[T any](ctx context.Context, o *Ops, operands []walker.Operand, opts 
 					g.trouble(err)
 				}
 			}
-			if all = append(all, b.values...); g.most > 0 && len(all) >= g.most {
+			all = append(all, b.values...)
+			if g.most > 0 && len(all) >= g.most {
 				return errEnough
 			}
 			return nil
@@ -85,7 +86,8 @@ type Sample struct {
 }
 
 func (s *Sample) add(path string) {
-	if s.More = len(s.Paths) == namedInNote; !s.More {
+	s.More = len(s.Paths) == namedInNote
+	if !s.More {
 		s.Paths = append(s.Paths, path)
 	}
 }

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/index"
-	"adze/internal/pathglob"
-	"adze/internal/workspace"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/base/pathglob"
+	"adze/internal/base/workspace"
+	"adze/internal/engine/index"
 	"adze/walker"
 )
 
@@ -207,11 +207,13 @@ func (o *Ops) cutGlob(r *GlobResult, req *GlobRequest, view GlobView) {
 	}
 	r.Files = all[min(req.Offset, len(all)):min(req.end(usual), len(all))]
 	for i, room := 0, limits.Bytes; capped && i < len(r.Files); i++ {
-		if room -= view.Agent.PathSize(r.Files[i]); room < 0 && i > 0 {
+		room -= view.Agent.PathSize(r.Files[i])
+		if room < 0 && i > 0 {
 			r.Files = r.Files[:i]
 		}
 	}
-	if r.Page = newPage(req.Offset, len(r.Files), len(all)); r.Truncated && req.Spill && capped {
+	r.Page = newPage(req.Offset, len(r.Files), len(all))
+	if r.Truncated && req.Spill && capped {
 		r.Spilled = spill("glob", func(w io.Writer) error {
 			_, err := io.WriteString(w, strings.Join(all, "\n")+"\n")
 			return err

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/fault"
-	"adze/internal/ignore"
-	"adze/internal/search"
-	"adze/internal/textfile"
+	"adze/internal/base/fault"
+	"adze/internal/base/ignore"
+	"adze/internal/base/textfile"
+	"adze/internal/engine/search"
 	"adze/matcher"
 	"adze/walker"
 )
@@ -46,12 +46,12 @@ type grep struct {
 	preGlobs *ignore.Set
 	format   GrepFormat
 
-	operands     []walker.Operand
-	scene        GrepScene
-	implicit     bool // no path was given, and the workspace's folder is searched
-	glance       bool
-	pipedUnasked bool // no path was given, and stdin is searched
-	paged        bool // an agent style's page is wanted
+	operands        []walker.Operand
+	scene           GrepScene
+	implicit        bool // no path was given, and the workspace's folder is searched
+	mmapBinaryCheck bool
+	pipedUnasked    bool // no path was given, and stdin is searched
+	paged           bool // an agent style's page is wanted
 
 	workers  []*grepWorker
 	modified map[string]int64 // of the files that a hook is shown
@@ -123,7 +123,7 @@ func (g *grep) prepare() (err error) {
 			return err
 		}
 	}
-	req.Stats = (req.Mode == ModeJSON || req.Stats && req.Mode != ModeFiles && !g.paged) && !g.hopeless()
+	req.Stats = (req.Mode == ModeJSON || req.Stats && req.Mode != ModeFiles && !g.paged) && !g.cannotMatch()
 	g.walk, err = g.walkOptions(&req.Selection, g.view.Agent, func(err error) {
 		if fault.CodeOf(err) != fault.Denied {
 			err = &walker.RuleError{Err: err}
@@ -177,7 +177,8 @@ func (g *grep) prepareSearch() (err error) {
 	case "none":
 		s.IgnoreMark = true
 	default:
-		if s.Encoding = textfile.Charset(req.Encoding); s.Encoding == nil {
+		s.Encoding = textfile.Charset(req.Encoding)
+		if s.Encoding == nil {
 			return fault.New(fault.Invalid, "there is no encoding %q; use a label such as utf-16le, latin1 or shift_jis", req.Encoding)
 		}
 	}
@@ -190,10 +191,11 @@ func (g *grep) chooseOperands() error {
 	if len(paths) == 0 && g.view.Agent == nil && g.req.Mode != ModeFiles && !stdinTaken && isPiped(g.view.Stdin) {
 		paths, g.pipedUnasked = Strings{walker.Stdin}, true
 	}
-	if g.implicit = len(paths) == 0; g.implicit {
+	g.implicit = len(paths) == 0
+	if g.implicit {
 		g.operands = []walker.Operand{{Path: ".", Bare: true}}
 	}
-	g.glance = len(paths) > 0 && len(paths) <= 10 // as many as ripgrep maps
+	g.mmapBinaryCheck = len(paths) > 0 && len(paths) <= 10 // as many as ripgrep maps
 	for _, path := range paths {
 		operand := walker.Operand{Path: path}
 		switch {
@@ -207,15 +209,15 @@ func (g *grep) chooseOperands() error {
 			operand = g.agentOperand(path)
 		}
 		g.operands = append(g.operands, operand)
-		if g.glance {
+		if g.mmapBinaryCheck {
 			info, err := g.ws.Stat(path)
-			g.glance = err == nil && info.Mode().IsRegular()
+			g.mmapBinaryCheck = err == nil && info.Mode().IsRegular()
 			g.scene.OneFile = len(paths) == 1 && (err != nil || !info.IsDir())
 		}
 	}
 	g.scene.OnlyStdin = len(paths) == 1 && paths[0] == walker.Stdin
 	if g.req.Mmap != nil {
-		g.glance = *g.req.Mmap
+		g.mmapBinaryCheck = *g.req.Mmap
 	}
 	if g.paged {
 		slices.SortStableFunc(g.operands, func(a, b walker.Operand) int { return comparePaths(a.As, b.As) })
@@ -265,8 +267,8 @@ func (g *grep) listsMisses() bool {
 	return mode == ModeFiles || mode == ModeWithoutMatch || g.req.IncludeZero && (mode == ModeCount || mode == ModeCountMatches)
 }
 
-// hopeless reports that the flags allow no match, so that no file is opened.
-func (g *grep) hopeless() bool {
+// cannotMatch reports that the flags allow no match, so that no file is opened.
+func (g *grep) cannotMatch() bool {
 	return g.req.Mode != ModeFiles && (len(g.patterns) == 0 && !g.req.Invert || g.req.MaxCount != nil && *g.req.MaxCount == 0)
 }
 
@@ -310,11 +312,11 @@ func (g *grep) conclude(ctx context.Context, err error) error {
 		return fault.New(fault.Timeout, "the search timed out after %v, so its results are incomplete; narrow it, or raise --timeout", g.req.Timeout)
 	case err != nil || g.cutShort != nil || g.result.Matched:
 		return cmp.Or(err, g.cutShort)
-	case g.req.Forbid && g.hopeless():
+	case g.req.Forbid && g.cannotMatch():
 		return fault.New(fault.Invalid, "no file was searched, so --forbid proves nothing; there is no pattern, or -m is 0")
 	case g.req.Forbid && g.pipedUnasked && g.searchedBytes() == 0:
 		return fault.New(fault.NotFound, "only an empty stdin was searched, so --forbid proves nothing; name a path, such as . or - for stdin")
-	case g.hopeless() || g.searchedAny(ctx):
+	case g.cannotMatch() || g.searchedAny(ctx):
 		return nil
 	case g.req.Forbid:
 		return fault.New(fault.NotFound, "no file was searched, so --forbid proves nothing; check the paths and filters")

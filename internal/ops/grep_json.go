@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"adze/internal/search"
+	"adze/internal/engine/search"
 )
 
 // jsonFormat prints ripgrep's JSON Lines, byte for byte. They are appended piece by piece:
@@ -44,7 +44,8 @@ func (p *jsonPrinter) Line(out []byte, f *GrepFile, l *search.Line) []byte {
 		out = append(out, `{"type":"match","data":`...)
 	}
 	out = appendData(append(append(out, p.path...), `,"lines":`...), l.Text)
-	if out = append(out, `,"line_number":`...); p.numbers {
+	out = append(out, `,"line_number":`...)
+	if p.numbers {
 		out = strconv.AppendInt(out, l.Number, 10)
 	} else {
 		out = append(out, "null"...)
@@ -207,7 +208,8 @@ func (r *grepRecord) addMessage(m *jsonMessage) {
 		copied = end
 	}
 	l.Replaced = append(l.Replaced, l.Text[copied:]...)
-	if r.lines = append(r.lines, l); !l.Context {
+	r.lines = append(r.lines, l)
+	if !l.Context {
 		r.hits++
 		r.Hits++
 		r.Lines += int64(bytes.Count(bytes.TrimSuffix(l.Text, []byte{'\n'}), []byte{'\n'}) + 1)

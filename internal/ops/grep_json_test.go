@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"adze/internal/search"
+	"adze/internal/engine/search"
 )
 
 // FuzzJSONLines wants any path and line to be valid JSON, and to come back from a hook as they went.

@@ -15,9 +15,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"adze/internal/fault"
-	"adze/internal/index"
-	"adze/internal/search"
+	"adze/internal/base/fault"
+	"adze/internal/engine/index"
+	"adze/internal/engine/search"
 	"adze/matcher"
 	"adze/walker"
 )
@@ -109,7 +109,8 @@ func (r *ranking) add(file *grepRecord) {
 		r.result.Binary.add(file.Name)
 		return
 	}
-	if r.files++; r.splitsHits() {
+	r.files++
+	if r.splitsHits() {
 		r.total += int(file.Lines)
 		file.splitHits(r.search.Terminator)
 	} else {
@@ -136,7 +137,8 @@ func (r *grepRecord) splitHits(terminator byte) {
 	r.hits = 0
 	for _, l := range r.lines {
 		for text := range bytes.SplitSeq(l.Text, []byte{terminator}) {
-			if lines = append(lines, search.Line{Text: text, Number: l.Number, Context: l.Context}); !l.Context {
+			lines = append(lines, search.Line{Text: text, Number: l.Number, Context: l.Context})
+			if !l.Context {
 				r.hits++
 			}
 			l.Number++
@@ -193,7 +195,8 @@ func appendShortened(out, line []byte, matchAt func([]byte) (start, end int)) []
 	if from > 0 {
 		out = append(out, "..."...)
 	}
-	if out = append(out, text[from:to]...); to < len(text) {
+	out = append(out, text[from:to]...)
+	if to < len(text) {
 		out = append(out, "..."...)
 	}
 	return out
@@ -252,7 +255,8 @@ func (r *ranking) cut() *GrepPage {
 				page.ContextCut = !hit
 				break
 			}
-			if out.Lines = append(out.Lines, lines...); hit {
+			out.Lines = append(out.Lines, lines...)
+			if hit {
 				shown++
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"context"
 	"slices"
 
-	"adze/internal/search"
+	"adze/internal/engine/search"
 )
 
 // A grepRecord is a file's lines, kept for a consumer that sees all files in order.
@@ -43,7 +43,8 @@ func (s *recordingSink) current() *grepRecord {
 
 func (s *recordingSink) Line(l *search.Line) search.Verdict {
 	r, first := s.current(), s.file.Fresh
-	if s.file.Fresh = false; first && s.admit != nil && !s.admit(r) || !l.Context && s.kept == s.most {
+	s.file.Fresh = false
+	if first && s.admit != nil && !s.admit(r) || !l.Context && s.kept == s.most {
 		return s.enough
 	}
 	line := *l
@@ -52,12 +53,14 @@ func (s *recordingSink) Line(l *search.Line) search.Verdict {
 	}
 	line.Text, line.Spans = bytes.Clone(line.Text), slices.Clone(line.Spans)
 	line.Replaced, line.ReplacedSpans = bytes.Clone(line.Replaced), slices.Clone(line.ReplacedSpans)
-	if r.lines = append(r.lines, line); !l.Context {
+	r.lines = append(r.lines, line)
+	if !l.Context {
 		r.hits++
 		s.kept++
 	}
 	const lineWeight = 128
-	if s.out.Batch.weight += lineWeight + len(line.Text); s.out.Batch.weight >= batchSize && !s.Pause() {
+	s.out.Batch.weight += lineWeight + len(line.Text)
+	if s.out.Batch.weight >= batchSize && !s.Pause() {
 		return search.Stop
 	}
 	return search.More
@@ -96,7 +99,8 @@ func (w *grepWorker) modifiedTime() int64 {
 // record searches everything for an after hook, which sees the matching lines whatever is to be printed of them.
 func (g *grep) record(ctx context.Context) (*grepRecords, error) {
 	s := &g.search
-	if s.CountOnly, s.Numbers, s.Spans = false, true, true; g.req.MaxCount == nil && g.req.Mode != ModeWithoutMatch {
+	s.CountOnly, s.Numbers, s.Spans = false, true, true
+	if g.req.MaxCount == nil && g.req.Mode != ModeWithoutMatch {
 		s.MaxCount = 0
 	}
 	records := new(grepRecords)
@@ -112,7 +116,8 @@ func (g *grep) record(ctx context.Context) (*grepRecords, error) {
 		}
 		return nil
 	})
-	if records.stats = *g.totals(); err != nil {
+	records.stats = *g.totals()
+	if err != nil {
 		err = g.conclude(ctx, err)
 		g.done, g.cutShort = false, err
 	}
@@ -170,7 +175,7 @@ func (w *window) take(l *search.Line) []*search.Line {
 type pager struct {
 	*grep
 	window
-	out     *outlet
+	out     *batchWriter
 	printer GrepPrinter
 
 	file  GrepFile
@@ -180,10 +185,11 @@ type pager struct {
 	err   error // why a line was not printed to its end
 }
 
-func newPager(ctx context.Context, g *grep, out *outlet) *pager {
+func newPager(ctx context.Context, g *grep, out *batchWriter) *pager {
 	p := &pager{grep: g, window: g.newWindow(0), out: out}
 	p.printer = g.format.NewPrinter(func(text []byte) ([]byte, bool) {
-		if p.batch.text = text; len(text) < batchSize {
+		p.batch.text = text
+		if len(text) < batchSize {
 			return text, true
 		}
 		p.err = cmp.Or(out.emit(&p.batch, g.format.Separator), ctx.Err())
@@ -202,7 +208,8 @@ func (p *pager) run(ctx context.Context) error {
 func (p *pager) emit(b *grepBatch) error {
 	p.batch.Reset()
 	for i, r := range b.records {
-		if p.print(r); p.overflows() {
+		p.print(r)
+		if p.overflows() {
 			b.endAt(i)
 			break
 		}
@@ -239,10 +246,12 @@ func (p *pager) print(r *grepRecord) {
 		}
 	}
 	p.result.Matched = p.result.Matched || r.hits > 0 && lines
-	if p.open = r.more; p.open && !p.overflows() {
+	p.open = r.more
+	if p.open && !p.overflows() {
 		return
 	}
-	if f.Binary = -1; !r.more {
+	f.Binary = -1
+	if !r.more {
 		f.Outcome, f.Abandoned, f.Elapsed = r.Outcome, r.Abandoned, r.Elapsed
 	}
 	found, printed := p.settle(f)

@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
-	"adze/internal/config"
-	"adze/internal/search"
+	"adze/internal/base/config"
+	"adze/internal/engine/search"
 )
 
 // GrepRequest holds ripgrep's flags and adze's additions to them.

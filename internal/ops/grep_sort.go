@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/search"
+	"adze/internal/engine/search"
 	"adze/walker"
 )
 

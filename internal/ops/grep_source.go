@@ -6,17 +6,17 @@ import (
 	"io"
 	"path/filepath"
 
-	"adze/internal/fault"
-	"adze/internal/ignore"
-	"adze/internal/search"
-	"adze/internal/unpack"
+	"adze/internal/base/fault"
+	"adze/internal/base/ignore"
+	"adze/internal/base/unpack"
+	"adze/internal/engine/search"
 	"adze/walker"
 )
 
 // searchEntry searches e, and leaves the outcome in w.file.
 func (w *grepWorker) searchEntry(e *walker.Entry) error {
 	req := &w.req
-	src := search.Source{Binary: search.Quit, Glance: w.glance}
+	src := search.Source{Binary: search.Quit, MmapBinaryCheck: w.mmapBinaryCheck}
 	if req.Text || req.NullData {
 		src.Binary = search.AsText
 	} else if req.Binary || e.Depth == 0 {
@@ -43,7 +43,7 @@ func (w *grepWorker) searchOpen(e *walker.Entry, src search.Source) (err error) 
 		unpacked, err = unpack.ByName(w.ctx, src.Reader, e.Name)
 	}
 	if unpacked != nil {
-		src.Reader, src.Glance = unpacked, false
+		src.Reader, src.MmapBinaryCheck = unpacked, false
 	}
 	if err == nil {
 		w.file.Outcome, err = w.searcher.Search(src)
@@ -84,7 +84,7 @@ func (w *grepWorker) searchStream(e *walker.Entry, src search.Source) error {
 		return err
 	}
 	defer r.Close()
-	src.Reader, src.Glance, src.Live = r, false, true
+	src.Reader, src.MmapBinaryCheck, src.Live = r, false, true
 	return w.searchOpen(e, src)
 }
 

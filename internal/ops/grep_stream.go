@@ -7,15 +7,15 @@ import (
 	"sync"
 	"time"
 
-	"adze/internal/fault"
-	"adze/internal/search"
+	"adze/internal/base/fault"
+	"adze/internal/engine/search"
 	"adze/walker"
 )
 
 // stream prints the search as it goes, or else records that have been through a hook.
 func (g *grep) stream(ctx context.Context, records *grepRecords) error {
 	req := &g.req
-	out := &outlet{w: g.view.Out, eager: g.view.Terminal}
+	out := &batchWriter{w: g.view.Out, eager: g.view.Terminal}
 	if req.LineBuffered != nil {
 		out.eager = *req.LineBuffered
 	}
@@ -31,7 +31,8 @@ func (g *grep) stream(ctx context.Context, records *grepRecords) error {
 		err = pager.run(ctx)
 	default:
 		err = g.each(ctx, newPrintingSink, func(b *grepBatch) error {
-			if g.result.Matched = g.result.Matched || b.matched; g.answeredBy(b) {
+			g.result.Matched = g.result.Matched || b.matched
+			if g.answeredBy(b) {
 				return errEnough
 			}
 			return out.emit(b, g.format.Separator)
@@ -83,7 +84,8 @@ func (s *printingSink) Line(l *search.Line) search.Verdict {
 }
 
 func (s *printingSink) drain(text []byte) ([]byte, bool) {
-	if s.out.Batch.text = text; len(text) < batchSize {
+	s.out.Batch.text = text
+	if len(text) < batchSize {
 		return text, true
 	}
 	more := s.out.Flush()
@@ -119,7 +121,8 @@ func (s *printingSink) Pause() bool {
 func (s *printingSink) end() {
 	b := s.out.Batch
 	found, printed := s.settle(&s.file)
-	if b.matched = b.matched || found; printed && !s.req.Quiet {
+	b.matched = b.matched || found
+	if printed && !s.req.Quiet {
 		b.reserve(0)
 		b.text = s.printer.End(b.text, &s.file)
 	}
@@ -141,8 +144,8 @@ func (s *printingSink) lister() func(*walker.Entry) {
 	}
 }
 
-// An outlet joins small batches into few writes, but holds nothing back for long.
-type outlet struct {
+// An batchWriter joins small batches into few writes, but holds nothing back for long.
+type batchWriter struct {
 	w      io.Writer
 	eager  bool
 	unseen func([]byte) int
@@ -160,14 +163,15 @@ const (
 	maxHold      = 20 * time.Millisecond
 )
 
-func (o *outlet) emit(b *grepBatch, separator []byte) error {
+func (o *batchWriter) emit(b *grepBatch, separator []byte) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	text := b.text
 	if b.separated && o.written == 0 {
 		text = text[len(separator):]
 	}
-	if o.written += int64(len(text)); o.unseen != nil {
+	o.written += int64(len(text))
+	if o.unseen != nil {
 		o.written -= int64(o.unseen(text))
 	}
 	switch {
@@ -181,26 +185,27 @@ func (o *outlet) emit(b *grepBatch, separator []byte) error {
 		if o.held == nil {
 			o.held = make([]byte, 0, 3*batchSize/2)
 		}
-		if o.held = append(o.held, text...); o.timer == nil && len(o.held) > 0 {
+		o.held = append(o.held, text...)
+		if o.timer == nil && len(o.held) > 0 {
 			o.timer = time.AfterFunc(maxHold, o.expire)
 		}
 	}
 	return o.err
 }
 
-func (o *outlet) expire() {
+func (o *batchWriter) expire() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.timer = nil
 	o.flush()
 }
 
-func (o *outlet) flush() {
+func (o *batchWriter) flush() {
 	o.write(o.held)
 	o.held = o.held[:0]
 }
 
-func (o *outlet) write(text []byte) {
+func (o *batchWriter) write(text []byte) {
 	if len(text) == 0 || o.err != nil {
 		return
 	}
@@ -210,7 +215,7 @@ func (o *outlet) write(text []byte) {
 	}
 }
 
-func (o *outlet) close() error {
+func (o *batchWriter) close() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.timer != nil {

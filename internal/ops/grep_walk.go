@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/index"
-	"adze/internal/search"
+	"adze/internal/engine/index"
+	"adze/internal/engine/search"
 	"adze/walker"
 )
 
@@ -84,14 +84,15 @@ type grepWorker struct {
 
 // each searches all files. Their lines go to a sink for each worker, and what the sinks leave in their batches to emit, in order.
 func (g *grep) each(ctx context.Context, newSink func(*grepWorker) grepSink, emit func(*grepBatch) error) error {
-	if g.hopeless() {
+	if g.cannotMatch() {
 		return nil
 	}
 	if !g.scene.OneFile {
 		delayFirstCollection()
 	}
 	operands, opts := g.operands, g.walk
-	if opts.Ignored = g.req.Debug && g.view.Warn != nil; !opts.Ignored {
+	opts.Ignored = g.req.Debug && g.view.Warn != nil
+	if !opts.Ignored {
 		defer g.useIndex(&opts)()
 	}
 	if key, reverse := g.order(); key != "" {
@@ -105,7 +106,8 @@ func (g *grep) each(ctx context.Context, newSink func(*grepWorker) grepSink, emi
 		NewBatch: func() *grepBatch { return new(grepBatch) },
 		NewVisitor: func(out *walker.Output[*grepBatch]) func(*walker.Entry) {
 			w := &grepWorker{grep: g, ctx: ctx, out: out, file: GrepFile{Outcome: search.Outcome{Binary: -1}}}
-			if w.sink = newSink(w); g.req.Mode != ModeFiles {
+			w.sink = newSink(w)
+			if g.req.Mode != ModeFiles {
 				w.searcher = search.New(ctx, &g.search, w.sink)
 			}
 			g.workers = append(g.workers, w)
@@ -137,7 +139,7 @@ func (g *grep) onlyHitsMatter() bool {
 // useIndex lets an index lead the walk where it can, and returns what to call afterwards.
 func (g *grep) useIndex(opts *walker.Options) (release func()) {
 	req := &g.req
-	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.glance || g.scene.Multiline}
+	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.scene.Multiline}
 	if g.onlyHitsMatter() && g.search.Encoding == nil && !g.search.IgnoreMark && !g.scene.OneFile {
 		s.Needs = g.search.Pattern.Needs()
 	}
@@ -210,7 +212,8 @@ func (g *grep) answeredBy(b *grepBatch) bool { return b.matched && g.req.Quiet &
 // whether the file counts as found, and whether anything is printed at its end.
 func (g *grep) settle(f *GrepFile) (found, printed bool) {
 	mode := g.req.Mode
-	if f.Count = f.Hits; mode == ModeCountMatches || g.scene.Multiline && !g.req.Invert && f.Matches > 0 {
+	f.Count = f.Hits
+	if mode == ModeCountMatches || g.scene.Multiline && !g.req.Invert && f.Matches > 0 {
 		f.Count = f.Matches
 	}
 	switch {

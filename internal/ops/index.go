@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/index"
-	"adze/internal/workspace"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/engine/index"
 	"adze/walker"
 )
 
@@ -133,7 +133,8 @@ func (o *Ops) checkFolder(p workspace.Path) error {
 func (o *Ops) indexGuards() index.Guards {
 	g := index.Guards{Dir: o.ws.Dir(), Deny: o.cfg.Guard.DenyPaths}
 	for _, root := range o.cfg.Roots {
-		if root = config.ExpandHome(root); !filepath.IsAbs(root) {
+		root = config.ExpandHome(root)
+		if !filepath.IsAbs(root) {
 			dir, _ := syscall.Getwd()
 			root = dir + "/" + root // not cleaned: a ".." may follow a link
 		}

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"adze/internal/fault"
-	"adze/internal/ignore"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/ignore"
+	"adze/internal/base/workspace"
 	"adze/walker"
 )
 
@@ -251,11 +251,13 @@ func (l *lister) cut(r *LsResult) {
 	slices.SortStableFunc(places, func(a, b place) int { return cmp.Or(a.depth-b.depth, a.rank-b.rank) })
 	places = places[:min(len(places), l.limit)]
 	for i, room := 0, l.limits().Bytes-len(r.Dir); l.view.Agent != nil && i < len(places); i++ {
-		if room -= len(l.view.Line(all[places[i].index])); room < 0 && i > 0 {
+		room -= len(l.view.Line(all[places[i].index]))
+		if room < 0 && i > 0 {
 			places = places[:i]
 		}
 	}
-	if r.Truncated = len(places) < len(all); !r.Truncated {
+	r.Truncated = len(places) < len(all)
+	if !r.Truncated {
 		return
 	}
 	slices.SortFunc(places, func(a, b place) int { return a.index - b.index })

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/agent"
-	"adze/internal/fault"
-	"adze/internal/state"
-	"adze/internal/web"
+	"adze/internal/base/fault"
+	"adze/internal/base/state"
+	"adze/internal/engine/agent"
+	"adze/internal/engine/web"
 )
 
 // modelTimeout allows for a local model on a slow machine, whose reply comes all at once.

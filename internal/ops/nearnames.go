@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/fault"
-	"adze/internal/typo"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/typo"
+	"adze/internal/base/workspace"
 )
 
 const (
@@ -41,7 +41,8 @@ func (o *Ops) nearPaths(path string) []string {
 		var near []string
 		for _, other := range nearNames(name, names) {
 			if candidate := filepath.Join(dir, other, rest); o.visible(candidate) {
-				if near = append(near, candidate); len(near) == maxNearNames {
+				near = append(near, candidate)
+				if len(near) == maxNearNames {
 					break
 				}
 			}

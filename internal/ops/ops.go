@@ -13,11 +13,11 @@ import (
 	"context"
 	"encoding/json"
 
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/hook"
-	"adze/internal/session"
-	"adze/internal/workspace"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/tool/hook"
+	"adze/internal/tool/session"
 	"adze/shellexec"
 )
 

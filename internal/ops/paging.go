@@ -7,8 +7,8 @@ import (
 	"io"
 	"math"
 
-	"adze/internal/fault"
-	"adze/internal/state"
+	"adze/internal/base/fault"
+	"adze/internal/base/state"
 )
 
 // Range holds the flags that pick a part of a list.
@@ -84,7 +84,8 @@ type cappedWriter struct {
 
 func (c *cappedWriter) Write(p []byte) (int, error) {
 	n, err := c.w.Write(p[:min(len(p), c.room)])
-	if c.room -= n; err == nil && n < len(p) {
+	c.room -= n
+	if err == nil && n < len(p) {
 		err = errors.New("the file stops at its limit of 256 MiB")
 	}
 	return n, err

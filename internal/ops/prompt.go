@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"adze/internal/fault"
-	"adze/internal/prompt"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/engine/prompt"
 )
 
 // PromptRequest asks for an agent's system prompt.

@@ -9,11 +9,11 @@ import (
 	"os"
 	"strings"
 
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/session"
-	"adze/internal/textfile"
-	"adze/internal/workspace"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
+	"adze/internal/base/workspace"
+	"adze/internal/tool/session"
 )
 
 const (
@@ -148,7 +148,8 @@ func (r *reading) content(ctx context.Context, f *FileRead, file *os.File, info 
 	head, _ := in.Peek(textfile.HeadSize) // an error comes again with the next read
 	if mime := textfile.MediaType(head); mime != "" {
 		whole := session.Span{First: 1, Last: allLines}
-		if f.Repeated = repeats(whole); f.Repeated {
+		f.Repeated = repeats(whole)
+		if f.Repeated {
 			return whole, nil
 		}
 		return whole, r.media(f, mime, in, info.Size())
@@ -169,7 +170,8 @@ func (r *reading) media(f *FileRead, mime string, in io.Reader, size int64) (err
 	if max(size, int64(len(f.Data))) > maxMediaBytes {
 		return fault.New(fault.TooLarge, "%s is over the limit of %d MiB for an image or a PDF; make a smaller copy and read that", f.Path, maxMediaBytes>>20)
 	}
-	if f.MIME = mime; err == nil && r.view.Stream != nil {
+	f.MIME = mime
+	if err == nil && r.view.Stream != nil {
 		r.view.Stream(r.result, f)
 		f.Data = nil
 	}
@@ -250,11 +252,13 @@ func takeCapped(f *FileRead, s *textfile.Scanner, n int, limits config.Limits) (
 		if line.Cut {
 			line.Text += "..."
 		}
-		if used += len(line.Text); used > limits.Bytes && number > f.StartLine && (line.Text != "" || !line.Last) {
+		used += len(line.Text)
+		if used > limits.Bytes && number > f.StartLine && (line.Text != "" || !line.Last) {
 			f.Truncated, f.ByteLimit = true, limits.Bytes
 			return nil
 		}
-		if f.EndLine = number; line.Cut {
+		f.EndLine = number
+		if line.Cut {
 			f.CutLines = append(f.CutLines, number)
 		}
 		if !line.Last {

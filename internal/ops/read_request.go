@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // ReadRequest selects the same lines of each file.

@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/hook"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/tool/hook"
 )
 
 // run is the one way into an operation: before hooks, the work, after hooks and
@@ -42,7 +42,8 @@ func run[Req, Res any](ctx context.Context, o *Ops, tool string, req Req, do wor
 	}
 	for _, h := range o.hooks(config.After, tool, twins...) { // a partial result is theirs to see too
 		var hookErr error
-		if result, hookErr = hook.After(ctx, h, tool, req, result); hookErr != nil {
+		result, hookErr = hook.After(ctx, h, tool, req, result)
+		if hookErr != nil {
 			return none, fault.New(fault.CodeOf(hookErr), "the work of %s was done, but its result is withheld: %w", tool, hookErr)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/ignore"
+	"adze/internal/base/ignore"
 	"adze/walker"
 )
 
@@ -97,7 +97,8 @@ func (s *Selection) ignoring(agent *AgentSight) walker.Ignore {
 	}
 	if agent != nil {
 		rules.Repo, rules.Folders, rules.Marker = walker.RepoOptional, []string{"node_modules", "__pycache__"}, "pyvenv.cfg"
-		if rules.Names[0] = agent.IgnoreFile; agent.IgnoreFile == "" {
+		rules.Names[0] = agent.IgnoreFile
+		if agent.IgnoreFile == "" {
 			rules.Names = rules.Names[1:]
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"os"
 
 	"adze/editor"
-	"adze/internal/fault"
-	"adze/internal/session"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/tool/session"
 	"adze/shellexec"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/capture"
-	"adze/internal/config"
-	"adze/internal/denylist"
-	"adze/internal/fault"
-	"adze/internal/state"
+	"adze/internal/base/config"
+	"adze/internal/base/denylist"
+	"adze/internal/base/fault"
+	"adze/internal/base/state"
+	"adze/internal/engine/capture"
 	"adze/shellexec"
 )
 
@@ -173,7 +173,8 @@ const maxHeldOutput = 16 << 20
 
 func (o *Ops) shCapture(view ShView) *capture.Call {
 	limit := capture.Size{Lines: capture.Unlimited, Bytes: maxHeldOutput, Chars: cmp.Or(view.MaxChars, capture.Unlimited)}
-	if caps := o.limits(); view.Capped {
+	caps := o.limits()
+	if view.Capped {
 		limit.Lines, limit.Bytes = caps.Lines, min(caps.Bytes, maxHeldOutput)
 	}
 	create := func() (*os.File, error) { return state.CreateSpill("sh") }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 )
 
 // DefaultShTimeout is each command's time where a request gives none.
@@ -123,7 +123,8 @@ func (o ShOutcome) Status() int {
 func (r *ShResult) AuditDetail() string {
 	endings := make([]string, len(r.Output))
 	for i, out := range r.Output {
-		if endings[i] = string(out.Outcome.Type); out.Outcome.ExitCode != nil {
+		endings[i] = string(out.Outcome.Type)
+		if out.Outcome.ExitCode != nil {
 			endings[i] += " " + strconv.Itoa(*out.Outcome.ExitCode)
 		}
 	}

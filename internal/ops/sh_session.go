@@ -5,8 +5,8 @@ import (
 	"io"
 	"time"
 
-	"adze/internal/fault"
-	"adze/internal/state"
+	"adze/internal/base/fault"
+	"adze/internal/base/state"
 	"adze/shellexec"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/fault"
-	"adze/internal/prompt"
+	"adze/internal/base/fault"
+	"adze/internal/engine/prompt"
 )
 
 // SkillRequest loads the skill Name, or with none lists them all.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/config"
-	"adze/internal/fault"
-	"adze/internal/web"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/engine/web"
 )
 
 // The defaults of fetch and websearch.
@@ -112,7 +112,8 @@ func fittingHits(hits []web.Hit, limits config.Limits) int {
 	const lines, frame = 4, len("\n  \n  \n\n") // of each hit
 	size := 0
 	for i, h := range hits {
-		if size += len(h.Title) + len(h.URL) + len(h.Excerpt) + frame; i > 0 && (size > limits.Bytes || i >= limits.Results || (i+1)*lines > limits.Lines) {
+		size += len(h.Title) + len(h.URL) + len(h.Excerpt) + frame
+		if i > 0 && (size > limits.Bytes || i >= limits.Results || (i+1)*lines > limits.Lines) {
 			return i
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/agent"
+	"adze/internal/engine/agent"
 	"adze/internal/ops"
 	"adze/render/opencode"
 )

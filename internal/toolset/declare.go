@@ -3,7 +3,7 @@ package toolset
 import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/internal/toolset/internal/params"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"path/filepath"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"
@@ -61,7 +61,8 @@ func geminiRead() tool {
 	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
 		req := a.request()
 		if a.StartLine != 0 || a.EndLine != 0 {
-			if req.Range = (ops.LineRange{First: max(1, a.StartLine), Last: a.EndLine}); a.EndLine == 0 {
+			req.Range = (ops.LineRange{First: max(1, a.StartLine), Last: a.EndLine})
+			if a.EndLine == 0 {
 				req.Range.Last = -1
 			} else if a.EndLine > 0 && a.EndLine < a.StartLine {
 				return Result{}, invalid("Parameter `end_line` (%d) must not be less than `start_line` (%d).", a.EndLine, a.StartLine)
@@ -95,7 +96,8 @@ func (r *Result) describeFile(o *ops.Ops, f *ops.FileRead) {
 }
 
 func fileURI(dir, path string) string {
-	if path = config.ExpandHome(path); !filepath.IsAbs(path) {
+	path = config.ExpandHome(path)
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
 	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"adze/internal/hook"
 	"adze/internal/ops"
+	"adze/internal/tool/hook"
 	"adze/internal/toolset/internal/params"
 	"adze/render/opencode"
 )

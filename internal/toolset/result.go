@@ -7,7 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"adze/internal/hook"
+	"adze/internal/tool/hook"
 )
 
 // A Result is what a model gets for a call.

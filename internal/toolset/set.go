@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 )
 

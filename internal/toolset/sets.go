@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/render/gemini"
 	"adze/render/opencode"
 )
@@ -64,7 +64,8 @@ func toolsOf(set string) ([]tool, error) {
 	}
 	tools = append(tools, webTools(set)...)
 	for i := range tools {
-		if tools[i].guarded = guarded; tools[i].wordError == nil {
+		tools[i].guarded = guarded
+		if tools[i].wordError == nil {
 			tools[i].wordError = wordError
 		}
 	}

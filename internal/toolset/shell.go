@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 	"adze/render/gemini"
 	"adze/render/opencode"

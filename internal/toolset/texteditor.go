@@ -48,7 +48,8 @@ func (a *textEditorArgs) view(ctx context.Context, o *ops.Ops) (Result, error) {
 		return Result{}, err
 	}
 	result := worded(opencode.View, r)
-	if result.describeFile(o, &r.FileRead); result.NextOffset > 0 {
+	result.describeFile(o, &r.FileRead)
+	if result.NextOffset > 0 {
 		result.NextOffset++
 	}
 	return result, nil

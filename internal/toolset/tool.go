@@ -9,7 +9,7 @@ package toolset
 import (
 	"context"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 	"adze/internal/toolset/internal/params"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
+	"adze/internal/engine/web"
 	"adze/internal/ops"
-	"adze/internal/web"
 	"adze/render/opencode"
 )
 
@@ -86,7 +86,8 @@ func (a fetchArgs) fetch(ctx context.Context, o *ops.Ops, timeout int, unit time
 		return Result{}, err
 	}
 	result := worded(opencode.Fetch, r)
-	if result.Truncated = r.Truncated != nil; len(r.Data) > 0 {
+	result.Truncated = r.Truncated != nil
+	if len(r.Data) > 0 {
 		result.Media = &Media{URI: r.URL, MIME: r.MIME, Data: r.Data}
 	}
 	return result, nil

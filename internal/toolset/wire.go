@@ -97,7 +97,8 @@ func (w *wire) readLine() (line []byte, tooLong bool, err error) {
 		var part []byte
 		part, err = w.in.ReadSlice('\n')
 		parts = append(parts, bytes.Clone(part))
-		if size += len(part); size > w.maxLine {
+		size += len(part)
+		if size > w.maxLine {
 			parts, tooLong = nil, true
 		}
 	}

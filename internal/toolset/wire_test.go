@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"adze/internal/config"
+	"adze/internal/base/config"
 	"adze/internal/ops"
 )
 

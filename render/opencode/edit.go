@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"adze/editor"
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 	"adze/render/internal/words"
 )

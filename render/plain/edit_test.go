@@ -15,7 +15,8 @@ func TestADiffOnATerminal(t *testing.T) {
 			"<31m-x = <0m<7;31mé<0m\n<31m-same␍<0m\n<32m+x = <0m<7;32mè<0m\n<32m+same<0m\n",
 	} {
 		var out strings.Builder
-		if printer.Change(&out, result); strings.ReplaceAll(out.String(), "\x1b[", "<") != want {
+		printer.Change(&out, result)
+		if strings.ReplaceAll(out.String(), "\x1b[", "<") != want {
 			t.Errorf("%+v printed %q, want %q", printer, out.String(), want)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
+	"adze/internal/engine/search"
 	"adze/internal/ops"
-	"adze/internal/search"
 )
 
 // A grepStyle is ripgrep's output flags, settled for one search.
@@ -120,10 +120,12 @@ func (p *grepPrinter) linkedPath(out []byte, end string) []byte {
 
 func (p *grepPrinter) Line(out []byte, f *ops.GrepFile, l *search.Line) []byte {
 	if f.Fresh {
-		if p.begin(f); p.heading && p.filename {
+		p.begin(f)
+		if p.heading && p.filename {
 			out = p.linkedPath(out, p.lineEnd)
 		}
-		if p.prefix = p.prefix[:0]; p.bare && p.filename && !p.heading {
+		p.prefix = p.prefix[:0]
+		if p.bare && p.filename && !p.heading {
 			p.prefix = p.linkedPath(p.prefix, p.matchSep)
 		}
 	}
@@ -133,14 +135,16 @@ func (p *grepPrinter) Line(out []byte, f *ops.GrepFile, l *search.Line) []byte {
 	if !p.bare || l.Context {
 		return p.dressedLine(out, l)
 	}
-	if out = append(out, p.prefix...); p.number {
+	out = append(out, p.prefix...)
+	if p.number {
 		out = append(strconv.AppendInt(out, l.Number, 10), p.matchSep...)
 	}
 	return p.terminated(out, l.Text)
 }
 
 func (p *grepPrinter) terminated(out, text []byte) []byte {
-	if out = append(out, text...); len(text) == 0 || text[len(text)-1] != p.terminator {
+	out = append(out, text...)
+	if len(text) == 0 || text[len(text)-1] != p.terminator {
 		out = append(out, p.lineEnd...)
 	}
 	return out
@@ -160,7 +164,8 @@ func (p *grepPrinter) prelude(out []byte, l *search.Line, number int64, column i
 		out = p.startLink(out, number, column)
 	}
 	if p.filename && !p.heading {
-		if out, pending = append(out, p.path...), separator; p.Null {
+		out, pending = append(out, p.path...), separator
+		if p.Null {
 			pending = "\x00"
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"adze/internal/search"
+	"adze/internal/engine/search"
 )
 
 // A marked text is a hit or a line of context, after any replacement, with the matches to show in it.
@@ -32,7 +32,8 @@ func (p *grepPrinter) dressedLine(out []byte, l *search.Line) []byte {
 	}
 	for i, more := 0, true; more && i < len(m.spans); i++ {
 		span := m.spans[i]
-		if out = p.prelude(out, l, l.Number, span.Start+1, l.Offset+int64(span.Start)); p.OnlyMatching {
+		out = p.prelude(out, l, l.Number, span.Start+1, l.Offset+int64(span.Start))
+		if p.OnlyMatching {
 			out = p.coloredLine(out, m, m.text[span.Start:span.End], []search.Span{{End: span.End - span.Start}})
 		} else {
 			out = p.coloredLine(out, m, m.text, m.spans[i:i+1])
@@ -116,7 +117,8 @@ func (p *grepPrinter) trimmed(text []byte, line search.Span) search.Span {
 // content drops the terminator that line ends in.
 func (p *grepPrinter) content(text []byte, line search.Span) search.Span {
 	if line.End > line.Start && text[line.End-1] == p.terminator {
-		if line.End--; p.crlf && line.End > line.Start && text[line.End-1] == '\r' {
+		line.End--
+		if p.crlf && line.End > line.Start && text[line.End-1] == '\r' {
 			line.End--
 		}
 	}
@@ -150,12 +152,14 @@ func (p *grepPrinter) painted(out, text []byte, line search.Span, spans []search
 		return append(out, text[line.Start:line.End]...)
 	}
 	afterMatch := p.reset
-	if highlight = highlight && p.highlight != ""; highlight {
+	highlight = highlight && p.highlight != ""
+	if highlight {
 		out, afterMatch = append(out, p.highlight...), p.highlight
 	}
 	at, inMatch := line.Start, false
 	run := func(to int, match bool) {
-		if to = min(to, line.End); to <= at {
+		to = min(to, line.End)
+		if to <= at {
 			return
 		}
 		if match && !inMatch {
@@ -169,7 +173,8 @@ func (p *grepPrinter) painted(out, text []byte, line search.Span, spans []search
 		run(spans[i].Start, false)
 		run(spans[i].End, true)
 	}
-	if run(line.End, false); inMatch {
+	run(line.End, false)
+	if inMatch {
 		out = append(out, afterMatch...)
 	}
 	if highlight {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"adze/internal/engine/search"
 	"adze/internal/ops"
-	"adze/internal/search"
 )
 
 // printHit prints one hit in colour, and returns that and how many of its bytes cannot be seen.

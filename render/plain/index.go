@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/index"
+	"adze/internal/engine/index"
 	"adze/internal/ops"
 	"adze/render/internal/words"
 )

@@ -31,7 +31,8 @@ func Exact(body, old []byte) iter.Seq[Match] {
 			m := Match{starts.offset(start), ends.offset(start + len(bareOld))}
 			if len(bareOld) < len(old) {
 				size, ok := prefixSize(body[m.Start:], old)
-				if m.End = m.Start + size; !ok {
+				m.End = m.Start + size
+				if !ok {
 					continue
 				}
 			}

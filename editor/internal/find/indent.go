@@ -98,7 +98,8 @@ func (s *shift) settleUnits(lines [][]byte) {
 	}
 	step, previous := "", indentOf(lines[0])
 	for _, line := range lines {
-		if indent := indentOf(line); !blank(line) {
+		indent := indentOf(line)
+		if !blank(line) {
 			deeper, shallower := max(indent, previous), min(indent, previous)
 			if d, ok := strings.CutPrefix(deeper, shallower); ok && len(d) > 0 && d != " " && (step == "" || len(d) < len(step)) {
 				step = d

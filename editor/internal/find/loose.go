@@ -18,7 +18,8 @@ func Lines(body, old []byte, most int) (matches []Match, found int) {
 	var lines text.Lines
 	line, counted := 0, 0
 	for start := range offsets(bareBody, bareOld) {
-		if found++; found > most {
+		found++
+		if found > most {
 			continue
 		} else if found == 1 {
 			lines = text.Split(body)

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 )
 
 // A Plan is a change that is ready to be written.
@@ -72,7 +72,8 @@ func (f *File) checkWay(planned map[string]*File) error {
 		blocked := other != nil && other.After.Exists()
 		if other == nil && i == len(dirs)-1 {
 			_, err := os.Lstat(dir)
-			if blocked = err == nil; !blocked && !absent(err) {
+			blocked = err == nil
+			if !blocked && !absent(err) {
 				return fault.Path(f.Path.Given, err)
 			}
 		}

@@ -28,8 +28,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"adze/internal/fault"
-	"adze/internal/state"
+	"adze/internal/base/fault"
+	"adze/internal/base/state"
 )
 
 // What the journal keeps. The newest record stays whatever its size.
@@ -84,7 +84,8 @@ type Journal struct {
 // View returns the journal for reading, and writes nothing.
 func View() *Journal {
 	j := new(Journal)
-	if j.dir, j.Unusable = state.Path("journal"); j.Unusable == nil {
+	j.dir, j.Unusable = state.Path("journal")
+	if j.Unusable == nil {
 		j.list()
 	}
 	return j
@@ -93,7 +94,8 @@ func View() *Journal {
 // Open waits for the user's other changes to end, and holds them off until Close.
 func Open(ctx context.Context) (*Journal, error) {
 	j := new(Journal)
-	if j.dir, j.Unusable = state.Dir("journal"); j.Unusable != nil {
+	j.dir, j.Unusable = state.Dir("journal")
+	if j.Unusable != nil {
 		return j, nil
 	}
 	wait, stop := context.WithTimeout(ctx, lockWait)

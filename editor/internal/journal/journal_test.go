@@ -18,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"adze/internal/workspace"
+	"adze/internal/base/workspace"
 )
 
 func must[T any](value T, err error) T {
@@ -66,7 +66,8 @@ func (f fixture) plan() *Plan {
 		if !file.Before.Exists() {
 			file.After.Mode = 0o600
 		}
-		if file.After.Kind, file.After.Data = kind, []byte(content); kind == Absent {
+		file.After.Kind, file.After.Data = kind, []byte(content)
+		if kind == Absent {
 			file.After = State{}
 		}
 		p.Files = append(p.Files, file)
@@ -116,7 +117,8 @@ func (f fixture) run(t *testing.T, action string, n int64, fault func() error) (
 		err = errors.New("nothing to undo")
 		for r := range j.Done() {
 			plan, foreign, reverseErr := r.Reverse(f.ws)
-			if ok(reverseErr); len(foreign) > 0 {
+			ok(reverseErr)
+			if len(foreign) > 0 {
 				t.Fatalf("changed by others: %s", Names(foreign))
 			}
 			err = j.Commit(t.Context(), f.ws, plan)
@@ -160,7 +162,8 @@ func TestEveryStepCanFail(t *testing.T) {
 			changed, isNew := f.snapshot(), true
 			var n int64
 			for reached := true; reached; {
-				if n++; isNew != (action == "undo") {
+				n++
+				if isNew != (action == "undo") {
 					must(f.run(t, map[bool]string{true: "undo", false: "change"}[isNew], 0, nil))
 				}
 				var err error
@@ -171,7 +174,8 @@ func TestEveryStepCanFail(t *testing.T) {
 					reached, err = f.run(t, action, n, func() error { return syscall.ENOSPC })
 				}
 				now := f.snapshot()
-				if isNew = maps.Equal(now, changed); !isNew && !maps.Equal(now, old) {
+				isNew = maps.Equal(now, changed)
+				if !isNew && !maps.Equal(now, old) {
 					t.Fatalf("step %d left\n%v\nwhich is neither\n%v\nnor\n%v", n, now, old, changed)
 				}
 				if landed := isNew == (action == "change"); landed == (err != nil) && (fault == "error" || !reached) {
@@ -202,7 +206,8 @@ func TestAMovedFileAndItsLinksChangeTogether(t *testing.T) {
 			}
 		}()
 		j.probe = func() error {
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				reached = true
 				panic(crash{})
 			}
@@ -226,10 +231,12 @@ func TestAMovedFileAndItsLinksChangeTogether(t *testing.T) {
 				break
 			}
 			again := stopped(m, func(j *Journal) { j.Recover(f.ws) })
-			if must(f.run(t, "recover", 0, nil)); !maps.Equal(f.snapshot(), old) {
+			must(f.run(t, "recover", 0, nil))
+			if !maps.Equal(f.snapshot(), old) {
 				t.Fatalf("%s: steps %d and %d left\n%v\nwant\n%v", name, n, m, f.snapshot(), old)
 			}
-			if m++; !again {
+			m++
+			if !again {
 				n, m = n+1, 1
 			}
 		}
@@ -252,7 +259,8 @@ func TestRecoveryCanBeKilledToo(t *testing.T) {
 	for n, reached := int64(1), true; reached; n++ {
 		f.killedAt(t, "change", last)
 		reached = f.killedAt(t, "recover", n)
-		if must(f.run(t, "recover", 0, nil)); !maps.Equal(f.snapshot(), old) {
+		must(f.run(t, "recover", 0, nil))
+		if !maps.Equal(f.snapshot(), old) {
 			t.Fatalf("step %d left\n%v\nwant\n%v", n, f.snapshot(), old)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"runtime"
 	"time"
 
-	"adze/internal/parallel"
+	"adze/internal/base/parallel"
 )
 
 // A record's file is one line of JSON, the Record, and then for each entry in

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/parallel"
-	"adze/internal/workspace"
+	"adze/internal/base/parallel"
+	"adze/internal/base/workspace"
 )
 
 // Paths returns the record's files, or an error if one is out of bounds in ws.
@@ -118,7 +118,8 @@ func (e *Entry) restored(now State) State {
 	if e.Before.Kind != Regular || now.Kind != Regular {
 		return e.Before
 	}
-	if now.Data = e.Before.Data; e.setsMode() {
+	now.Data = e.Before.Data
+	if e.setsMode() {
 		now.Mode = e.Before.Mode
 	}
 	return now
@@ -170,7 +171,8 @@ func (j *Journal) revertMoved(ws *workspace.Workspace, r *Record) error {
 		if err != nil {
 			return err
 		}
-		if f.After = origins[e.From]; !f.Changed() || !e.torn(f.After, f.Before) {
+		f.After = origins[e.From]
+		if !f.Changed() || !e.torn(f.After, f.Before) {
 			continue
 		}
 		if err := w.inParent(f.Path.Real, func(parent *os.Root, name string) error { return w.overwrite(parent, name, f.Before, f.After) }); err != nil {

@@ -11,8 +11,8 @@ import (
 	"syscall"
 
 	"adze/editor/internal/slab"
-	"adze/internal/fault"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
 )
 
 // MaxSize is the size of the largest file that can be changed.
@@ -114,7 +114,8 @@ func (t *Tree) base(dir string) string {
 	}
 	base := dir
 	if parent := filepath.Dir(dir); parent != dir && dir != t.ws.Dir() {
-		if base = t.base(parent); base == parent {
+		base = t.base(parent)
+		if base == parent {
 			if info, err := os.Lstat(dir); err == nil && info.IsDir() {
 				base = dir
 			}

@@ -16,9 +16,9 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"adze/internal/fault"
-	"adze/internal/parallel"
-	"adze/internal/workspace"
+	"adze/internal/base/fault"
+	"adze/internal/base/parallel"
+	"adze/internal/base/workspace"
 )
 
 const (
@@ -130,7 +130,8 @@ func stage(base *os.Root, temp string, f *File) error {
 		}
 		return err
 	}
-	if f.linked = f.movesLinks() && link(base, temp, f); f.linked {
+	f.linked = f.movesLinks() && link(base, temp, f)
+	if f.linked {
 		return nil
 	}
 	mode := s.Mode.Perm()

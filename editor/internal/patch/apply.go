@@ -41,7 +41,8 @@ func (f *File) Apply(content []byte, limit int64) ([]byte, []Fit, error) {
 	fits := make([]Fit, len(f.Hunks))
 	for i, h := range f.Hunks {
 		var m *Miss
-		if fits[i], m = l.locate(h, f.Envelope); m != nil {
+		fits[i], m = l.locate(h, f.Envelope)
+		if m != nil {
 			m.Number, m.Hunk, m.Body = i+1, h, body
 			return nil, nil, m
 		}

@@ -44,7 +44,8 @@ func (s *source) binaryPart() (*Binary, error) {
 	size, literal := s.after(s.at, "literal ")
 	if !literal {
 		var delta bool
-		if size, delta = s.after(s.at, "delta "); !delta {
+		size, delta = s.after(s.at, "delta ")
+		if !delta {
 			return nil, nil
 		}
 	}
@@ -153,7 +154,8 @@ func isID(id string, content []byte) bool {
 	}
 	for _, h := range [...]hash.Hash{sha1.New(), sha256.New()} {
 		fmt.Fprintf(h, "blob %d\x00", len(content))
-		if h.Write(content); strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), id) {
+		h.Write(content)
+		if strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), id) {
 			return true
 		}
 	}

@@ -75,7 +75,8 @@ func parseEnvelope(s *source, strip *int) (files []File, err error) {
 			if strip != nil {
 				f.Old, f.New = dropParts(f.Old, *strip), dropParts(f.New, *strip)
 			}
-			if f.Old, f.New = under(dir, f.Old), under(dir, f.New); f.Old == "" || f.New == "" {
+			f.Old, f.New = under(dir, f.Old), under(dir, f.New)
+			if f.Old == "" || f.New == "" {
 				return nil, s.errorf("a file's name is missing, or -p leaves nothing of it")
 			}
 			files = append(files, f)
@@ -141,7 +142,8 @@ func (s *source) skipNames(end int) {
 }
 
 func (s *source) addedLines(f *File, end int) error {
-	if s.skipNames(end); s.starts(s.at, "@@") {
+	s.skipNames(end)
+	if s.starts(s.at, "@@") {
 		s.at++
 	}
 	var h Hunk
@@ -165,7 +167,8 @@ func (s *source) addedLines(f *File, end int) error {
 func (s *source) chunks(f *File, end int) error {
 	for s.at < end {
 		start := s.at
-		if s.skipBlank(end); s.at == end {
+		s.skipBlank(end)
+		if s.at == end {
 			break
 		}
 		if s.starts(s.at, "*** ") || len(f.Hunks) == 0 && s.indentedFileMark() {
@@ -214,7 +217,8 @@ func (s *source) chunk(end int) (Hunk, error) {
 	if len(h.Lines) == h.spare {
 		return h, s.errorf("a chunk has no lines; give each chunk one @@ line, with its nearest anchor")
 	}
-	if h.AtEnd = s.at < end && isMark(s.At(s.at), eofMark); h.AtEnd {
+	h.AtEnd = s.at < end && isMark(s.At(s.at), eofMark)
+	if h.AtEnd {
 		s.at++
 	}
 	return h, nil
@@ -233,10 +237,12 @@ func ParseOperation(op Op, name string, diff []byte) (File, error) {
 	if err := s.body(&f, s.Len()); err != nil {
 		return f, err
 	}
-	if s.skipBlank(s.Len()); isMark(s.line(s.at), endMark) {
+	s.skipBlank(s.Len())
+	if isMark(s.line(s.at), endMark) {
 		s.at++
 	}
-	if s.skipBlank(s.Len()); s.at < s.Len() {
+	s.skipBlank(s.Len())
+	if s.at < s.Len() {
 		return f, s.errorf("%s cannot stand in the diff of one operation", s.quoted())
 	}
 	return f, nil

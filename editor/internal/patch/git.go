@@ -23,7 +23,8 @@ func (p *unifiedParser) gitFile() error {
 	if p.isNamePair(p.at) {
 		left, _ := p.headerName(p.at)
 		right, _ := p.headerName(p.at + 1)
-		if left, right = absentOr(left, right), absentOr(right, left); left == noFile {
+		left, right = absentOr(left, right), absentOr(right, left)
+		if left == noFile {
 			f.Op = Add
 		} else if right == noFile {
 			f.Op = Delete
@@ -53,7 +54,8 @@ func (p *unifiedParser) gitNames(f *File, old, new, from, to string) error {
 		}
 		return err
 	}
-	if f.Old, f.New = from, to; p.strip != nil { // these have no a/ or b/
+	f.Old, f.New = from, to
+	if p.strip != nil { // these have no a/ or b/
 		f.Old, f.New = dropParts(from, *p.strip-1), dropParts(to, *p.strip-1)
 	}
 	if f.Old == "" || f.New == "" {
@@ -111,7 +113,8 @@ func (p *unifiedParser) gitLine(f *File, from, to *string) (known bool, err erro
 		if !ok {
 			continue
 		}
-		if f.Op = field.op; field.mode != nil {
+		f.Op = field.op
+		if field.mode != nil {
 			*field.mode, err = p.mode(value)
 		} else if field.name != nil {
 			if *field.name, _, ok = unquote(value); !ok {
@@ -125,7 +128,8 @@ func (p *unifiedParser) gitLine(f *File, from, to *string) (known bool, err erro
 		return false, nil
 	}
 	ids, mode, _ := strings.Cut(strings.TrimSpace(value), " ")
-	if f.OldID, f.NewID, _ = strings.Cut(ids, ".."); mode != "" && f.OldMode|f.NewMode == 0 {
+	f.OldID, f.NewID, _ = strings.Cut(ids, "..")
+	if mode != "" && f.OldMode|f.NewMode == 0 {
 		f.OldMode, err = p.mode(mode)
 		f.NewMode = f.OldMode
 	}

@@ -30,7 +30,8 @@ func (p pass) key(line []byte) []byte {
 	case trimmed:
 		return bytes.TrimSpace(line)
 	}
-	if line = bytes.TrimSpace(line); !slices.ContainsFunc(line, func(c byte) bool { return c >= 0x80 }) {
+	line = bytes.TrimSpace(line)
+	if !slices.ContainsFunc(line, func(c byte) bool { return c >= 0x80 }) {
 		return line
 	}
 	key := make([]byte, 0, len(line))
@@ -109,7 +110,8 @@ func runHashes(lines []uint64, height int) []uint64 {
 	runs := make([]uint64, 0, len(lines))
 	var hash, top uint64 = 0, 1
 	for i, line := range lines {
-		if hash = hash*base + line; i < height {
+		hash = hash*base + line
+		if i < height {
 			top *= base
 		} else {
 			hash -= lines[i-height] * top

@@ -76,11 +76,13 @@ func (l *locator) locate(h Hunk, envelope bool) (Fit, *Miss) {
 		find = l.chunk
 	}
 	short := h
-	if short.Lines = h.Lines[:len(h.Lines)-h.spare]; !short.has(' ') && !short.has('-') && envelope {
+	short.Lines = h.Lines[:len(h.Lines)-h.spare]
+	if !short.has(' ') && !short.has('-') && envelope {
 		h = short // an empty line alone would place added lines anywhere
 	}
 	fit, m := find(h)
-	if fit.hunk = h; m != nil && m.Why == NoFit && len(short.Lines) < len(h.Lines) {
+	fit.hunk = h
+	if m != nil && m.Why == NoFit && len(short.Lines) < len(h.Lines) {
 		fit, m = find(short)
 		fit.hunk = short
 	}
@@ -178,7 +180,8 @@ func (l *locator) chunk(h Hunk) (Fit, *Miss) {
 	var anchored Fit
 	if h.Anchor != "" {
 		var found bool
-		if anchored, found = l.first([][]byte{[]byte(h.Anchor)}, from, false); found {
+		anchored, found = l.first([][]byte{[]byte(h.Anchor)}, from, false)
+		if found {
 			from = anchored.Line + 1
 		} else if h.Anchor != l.anchor || len(old) == 0 { // two chunks may lie in one function
 			return Fit{}, miss(NoAnchor, from)
@@ -207,7 +210,8 @@ func (l *locator) chunk(h Hunk) (Fit, *Miss) {
 func (l *locator) first(lines [][]byte, from int, atEnd bool) (Fit, bool) {
 	for p := range passes {
 		var places []int
-		if last := l.Len() - len(lines); !atEnd {
+		last := l.Len() - len(lines)
+		if !atEnd {
 			places = l.fits(lines, from, p, 4)
 		} else if last >= from && l.stands(lines, last, p) {
 			places = []int{last}

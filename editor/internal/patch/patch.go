@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"adze/editor/internal/text"
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // An Op is what a patch does to one file.
@@ -87,7 +87,8 @@ func (h *Hunk) changes() bool { return h.has('+') || h.has('-') }
 
 // add appends a line as a patch spells it. An empty one is context that lost its space.
 func (h *Hunk) add(line []byte) {
-	if h.spare++; !blank(line) {
+	h.spare++
+	if !blank(line) {
 		h.spare = 0
 	}
 	if empty(line) {
@@ -148,7 +149,8 @@ func reverse(files []File) error {
 		}
 		f.OldMode, f.NewMode, f.OldID, f.NewID = f.NewMode, f.OldMode, f.NewID, f.OldID
 		if f.Binary != nil {
-			if f.Binary = f.Binary.reverse; f.Binary == nil {
+			f.Binary = f.Binary.reverse
+			if f.Binary == nil {
 				return fault.New(fault.Invalid, "the binary patch for %s has no reverse part; make it again with git diff --binary", f.New)
 			}
 		}

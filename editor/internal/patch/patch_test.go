@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"adze/internal/diff"
+	"adze/internal/base/diff"
 )
 
 const names = "--- a/f\n+++ b/f\n"

@@ -123,7 +123,8 @@ func (s *source) headerName(i int) (name string, gone bool) {
 	name, date, quoted := unquote(rest)
 	if !quoted {
 		var tabbed bool
-		if name, date, tabbed = strings.Cut(rest, "\t"); !tabbed {
+		name, date, tabbed = strings.Cut(rest, "\t")
+		if !tabbed {
 			name, date = cutDate(strings.TrimRight(rest, " "))
 		}
 	}
@@ -179,7 +180,8 @@ func (p *unifiedParser) setNames(f *File, old, new string, git bool) error {
 	case p.strip != nil:
 		f.Old, f.New = dropParts(old, *p.strip), dropParts(new, *p.strip)
 	case usual(oldTop, oldRest) && usual(newTop, newRest):
-		if f.Old, f.New = oldRest, newRest; old == new {
+		f.Old, f.New = oldRest, newRest
+		if old == new {
 			f.Prefixed = old
 		}
 	case git && oldTop != newTop && oldRest == newRest && oldRest != "": // diff.mnemonicPrefix
@@ -349,7 +351,8 @@ func (p *unifiedParser) skipStray(counted bool) error {
 		if ends || p.isNamePair(p.at) || p.isSignature(p.at) || p.isCommit(p.at) || isStub(line) {
 			break
 		}
-		if parted = parted || blank(line); (line[0] == '+' || line[0] == '-') && (!counted || !parted) {
+		parted = parted || blank(line)
+		if (line[0] == '+' || line[0] == '-') && (!counted || !parted) {
 			p.at = stray
 			return p.errorf("%s stands within a hunk, whose lines must start with a space (context), + or -", p.quoted())
 		}

@@ -29,7 +29,8 @@ type Pool struct {
 func (p *Pool) Make(n int) []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.given += n; p.given < hugePage || n > slabSize/8 {
+	p.given += n
+	if p.given < hugePage || n > slabSize/8 {
 		return Make(n)
 	}
 	if len(p.free) < n {

@@ -67,7 +67,8 @@ func (e *Endings) At(offset int) string {
 	} else {
 		newline, e.until = bytes.LastIndexByte(e.Body, '\n'), len(e.Body)+1
 	}
-	if e.ending = LF; newline > 0 && e.Body[newline-1] == '\r' {
+	e.ending = LF
+	if newline > 0 && e.Body[newline-1] == '\r' {
 		e.ending = CRLF
 	}
 	return e.ending
@@ -79,7 +80,8 @@ func AppendAs(dst, s []byte, ending string) []byte {
 		return append(dst, s...)
 	}
 	for line := range bytes.Lines(s) {
-		if dst = append(dst, Chomp(line)...); Ended(line) {
+		dst = append(dst, Chomp(line)...)
+		if Ended(line) {
 			dst = append(dst, ending...)
 		}
 	}

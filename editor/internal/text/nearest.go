@@ -155,7 +155,8 @@ func around(line, want []byte) []byte {
 	}
 	at := -1
 	for n := min(len(want), maxShownBytes/2); n > 0 && at < 0; n /= 2 {
-		if at = bytes.Index(line, want[:n]); at < 0 {
+		at = bytes.Index(line, want[:n])
+		if at < 0 {
 			at = bytes.Index(line, want[len(want)-n:])
 		}
 	}

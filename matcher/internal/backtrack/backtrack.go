@@ -12,7 +12,7 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/matcher/internal/syntax"
 )
 
@@ -45,7 +45,8 @@ func Compile(root *syntax.Node, config Config) (*Program, error) {
 		if err != nil {
 			return nil, fault.New(fault.Invalid, "the backtracking engine cannot run this pattern; simplify it (%w)", err)
 		}
-		if re.MatchTimeout = config.Timeout; !config.Deadline.IsZero() {
+		re.MatchTimeout = config.Timeout
+		if !config.Deadline.IsZero() {
 			re.MatchTimeout = min(config.Timeout, max(time.Until(config.Deadline), 0))
 		}
 		return re, nil
@@ -158,7 +159,8 @@ func (s *Searcher) decode(buf []byte) {
 	for i, c := range buf {
 		runes[i], all = rune(c), all|c
 	}
-	if s.isASCII = all < utf8.RuneSelf; s.isASCII || !s.Unicode {
+	s.isASCII = all < utf8.RuneSelf
+	if s.isASCII || !s.Unicode {
 		return
 	}
 	s.runes = s.runes[:0]

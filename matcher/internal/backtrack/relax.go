@@ -43,7 +43,8 @@ func Conditions(root *syntax.Node) (wanted, unwanted []*syntax.Node) {
 		return nil, nil
 	}
 	for items = items[1:]; len(items) > 0 && items[0].Op == syntax.LookAround && !items[0].Behind; items = items[1:] {
-		if condition := syntax.NewConcat(start, items[0].Subs[0]); items[0].Negate {
+		condition := syntax.NewConcat(start, items[0].Subs[0])
+		if items[0].Negate {
 			unwanted = append(unwanted, condition)
 		} else {
 			wanted = append(wanted, condition)

@@ -55,7 +55,8 @@ func (t *translator) node(n *syntax.Node) {
 	case syntax.Backref:
 		t.put(pick(n.Fold == syntax.FoldNone, "(?:", "(?i:"), `\k<`, strconv.Itoa(n.Index), ">)")
 	case syntax.Conditional:
-		if t.put("(?"); n.Subs[0].Op == syntax.Backref {
+		t.put("(?")
+		if n.Subs[0].Op == syntax.Backref {
 			t.put("(", strconv.Itoa(n.Subs[0].Index), ")")
 		} else {
 			t.node(n.Subs[0])

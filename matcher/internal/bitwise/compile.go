@@ -12,7 +12,7 @@ package bitwise
 import (
 	"sync"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/prefilter"
 	"adze/matcher/internal/syntax"

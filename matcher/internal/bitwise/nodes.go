@@ -3,14 +3,15 @@ package bitwise
 import (
 	"unicode/utf8"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/syntax"
 )
 
 // node returns the ends of the matches of n that start at marks.
 func (c *compiler) node(n *syntax.Node, marks ref) ref {
-	if c.fuel--; c.spent() {
+	c.fuel--
+	if c.spent() {
 		return marks
 	}
 	switch n.Op {
@@ -60,7 +61,8 @@ func (c *compiler) chars(marks ref, set charset.Set, bytes bool, least, most int
 
 func (c *compiler) literal(n *syntax.Node, marks ref) ref {
 	for _, char := range n.Text {
-		if c.fuel--; c.spent() {
+		c.fuel--
+		if c.spent() {
 			break
 		}
 		if cases := n.Fold.Cases(char); char < utf8.RuneSelf || cases.Len() > 1 {

@@ -3,7 +3,7 @@ package bitwise
 import (
 	"bytes"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 )
 
 // A block is whole lines, about blockSize of them in bytes. A line beyond maxBlock is left to the automaton.
@@ -66,7 +66,8 @@ func (r *Runner) Next(buf []byte, at int) (pos int, sure bool) {
 			return at, false
 		}
 		r.evaluate(text)
-		if pos, sure = r.first(0, len(text)); r.inside(text, pos) {
+		pos, sure = r.first(0, len(text))
+		if r.inside(text, pos) {
 			r.block, r.start = append(r.block, text...), at
 			return at + pos, sure
 		}
@@ -82,7 +83,8 @@ func (r *Runner) Count(text []byte) (count, size int, sure bool) {
 		return 0, len(text), false
 	}
 	r.block = r.block[:0]
-	if r.evaluate(block); r.doubtful != nil && r.doubtful.Next(0) >= 0 {
+	r.evaluate(block)
+	if r.doubtful != nil && r.doubtful.Next(0) >= 0 {
 		return 0, len(block), false
 	}
 	if r.ends != nil && r.make(r.lines, block) {

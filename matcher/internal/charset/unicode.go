@@ -104,7 +104,8 @@ func table(key string) (Set, bool) {
 		for shift := 0; ; shift += 7 {
 			b := ranges[at]
 			at++
-			if v |= rune(b&0x7F) << shift; b < 0x80 {
+			v |= rune(b&0x7F) << shift
+			if b < 0x80 {
 				return v
 			}
 		}

@@ -56,7 +56,8 @@ func NewMachine(p *nfa.Prog) *Machine {
 	}
 	row := int32(0)
 	for kind, same := range m.kinds {
-		if m.starts[kind] = m.starts[same]; nfa.Kind(kind) == same {
+		m.starts[kind] = m.starts[same]
+		if nfa.Kind(kind) == same {
 			m.starts[kind] = row
 			row += int32(m.stride)
 		}

@@ -125,7 +125,8 @@ func (d *DFA) move(row, sym int32) int32 {
 	from := d.keys[int(row)/d.stride]
 	if d.size > d.limit {
 		d.thrashed = d.scanned < minYield*len(d.keys)
-		if d.clear(); d.thrashed {
+		d.clear()
+		if d.thrashed {
 			return giveUp
 		}
 		row = d.row([]byte(from))
@@ -183,7 +184,8 @@ func (d *DFA) advance(looks uint32, sym symbol) (matched bool) {
 			case nfa.Assert:
 				more = looks>>inst.Arg&1 != 0
 			case nfa.Step:
-				if more = false; sym.in(&p.Classes[inst.Arg]) && d.seen.Add(int32(len(p.Insts))+inst.Out) {
+				more = false
+				if sym.in(&p.Classes[inst.Arg]) && d.seen.Add(int32(len(p.Insts))+inst.Out) {
 					d.key = appendInt32(d.key, inst.Out)
 				}
 			case nfa.Match:

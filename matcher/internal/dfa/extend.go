@@ -38,7 +38,8 @@ func (d *DFA) extend(buf []byte, row int32, at, end int) (int, nfa.Outcome) {
 			if column == symDecode {
 				column, width = d.wides.columnAt(buf[at:])
 			}
-			if move = moves[row+int32(column)]; move <= matchBase {
+			move = moves[row+int32(column)]
+			if move <= matchBase {
 				row, end = matchBase-move, at
 			} else if move >= 0 {
 				row = move
@@ -60,10 +61,12 @@ func (d *DFA) extend(buf []byte, row int32, at, end int) (int, nfa.Outcome) {
 		if move == giveUp {
 			return at, nfa.GaveUp
 		}
-		if row = move; move <= lastMatch {
+		row = move
+		if move <= lastMatch {
 			row, end = matchBase-move, at
 		}
-		if at += width; width == 0 || row < 0 {
+		at += width
+		if width == 0 || row < 0 {
 			return d.settle(at, end)
 		}
 	}

@@ -65,14 +65,17 @@ func (d *DFA) run(buf []byte, row int32, at, pass int) (int32, int) {
 				row, at = b, at+2
 				break
 			}
-			if row = step(c, at+3); row < 0 {
+			row = step(c, at+3)
+			if row < 0 {
 				row, at = c, at+3
 				break
 			}
 			at += 4
 		}
-		if from := at; at < len(buf) && columns[buf[at]] == symDecode {
-			if row, at = d.runWide(buf, row, at, pass); at > from {
+		from := at
+		if at < len(buf) && columns[buf[at]] == symDecode {
+			row, at = d.runWide(buf, row, at, pass)
+			if at > from {
 				continue
 			}
 		}
@@ -129,7 +132,8 @@ func (d *DFA) Start(buf []byte, floor, end int) (start int, ok bool) {
 			if column == symDecode {
 				column, width = d.wides.columnBefore(buf[floor:at])
 			}
-			if move = moves[row+int32(column)]; move <= matchBase {
+			move = moves[row+int32(column)]
+			if move <= matchBase {
 				row, start = matchBase-move, at
 			} else if move >= 0 {
 				row = move
@@ -146,10 +150,12 @@ func (d *DFA) Start(buf []byte, floor, end int) (start int, ok bool) {
 		if move == giveUp {
 			return 0, false
 		}
-		if row = move; move <= lastMatch {
+		row = move
+		if move <= lastMatch {
 			row, start = matchBase-move, at
 		}
-		if at -= width; width == 0 || row < 0 || at < floor {
+		at -= width
+		if width == 0 || row < 0 || at < floor {
 			return start, true
 		}
 	}

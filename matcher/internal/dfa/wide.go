@@ -31,7 +31,8 @@ func (d *DFA) wideSymbol(c rune) int32 {
 	}
 	sym, ok := w.others[c]
 	if !ok {
-		if sym = d.classify(c); c < planeSize && int(sym) < d.stride {
+		sym = d.classify(c)
+		if c < planeSize && int(sym) < d.stride {
 			w.plane[c] = uint16(sym)
 		} else if len(w.others) < planeSize {
 			w.others[c] = sym
@@ -87,7 +88,8 @@ func (w *wideSymbols) columnBefore(text []byte) (column uint16, width int) {
 	if start > 0 && !utf8.RuneStart(text[start]) {
 		start--
 	}
-	if column, width = w.columnAt(text[max(start, 0):]); start+width != len(text) {
+	column, width = w.columnAt(text[max(start, 0):])
+	if start+width != len(text) {
 		return symDecode, 0
 	}
 	return column, width
@@ -106,7 +108,8 @@ func (d *DFA) runWide(buf []byte, row int32, at, pass int) (int32, int) {
 		two := -(x >> 7 & 1)
 		c, width := (x&0x7F|planeSize)&^two|pair(x)&two, int(1-two)
 		if (x&0xC0E0^0x80C0)&two != 0 {
-			if c, width = triple(x), 3; !isTriple(x) {
+			c, width = triple(x), 3
+			if !isTriple(x) {
 				break
 			}
 		}

@@ -69,13 +69,13 @@ func lineEnds(find func(buf []byte, from int) int, text []byte) (ends []int) {
 	return ends
 }
 
-// searchers returns one that chooses, one that changes its way at every chance, and one held to each way.
+// searchers returns one that chooses, one that changes its strategy at every chance, and one held to each strategy.
 func searchers(newSearcher func(*Program) *Searcher, p *Program) []*Searcher {
 	all := []*Searcher{newSearcher(p), newSearcher(p)}
-	for i := range all[0].chooser.ways {
-		all[1].chooser.ways[i].scan = 0
+	for i := range all[0].chooser.strategies {
+		all[1].chooser.strategies[i].scan = 0
 		s := newSearcher(p)
-		s.chooser = chooser{ways: s.chooser.ways[i : i+1]}
+		s.chooser = chooser{strategies: s.chooser.strategies[i : i+1]}
 		s.chooser.choose()
 		all = append(all, s)
 	}
@@ -184,9 +184,9 @@ func TestARefilledBufferIsSearchedAfresh(t *testing.T) {
 
 func TestAFilterThatDoesNotPayIsDropped(t *testing.T) {
 	s := NewLineSearcher(Compile(parse(t, `QZ\w*X\d`), Config{Terminator: '\n'}))
-	first := s.chooser.way
-	if at := s.FindLine(bytes.Repeat([]byte("QZ X1 "), 20000), 0); at >= 0 || first.filter == nil || s.chooser.way == first {
-		t.Errorf("got offset %d, and the way went from %+v to %+v", at, first, s.chooser.way)
+	first := s.chooser.strategy
+	if at := s.FindLine(bytes.Repeat([]byte("QZ X1 "), 20000), 0); at >= 0 || first.filter == nil || s.chooser.strategy == first {
+		t.Errorf("got offset %d, and the way went from %+v to %+v", at, first, s.chooser.strategy)
 	}
 }
 

@@ -1,7 +1,7 @@
 package linear
 
 import (
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/bitwise"
 	"adze/matcher/internal/nfa"
 )
@@ -9,7 +9,8 @@ import (
 // FindLine returns an offset in the first matching line from the one at from on, or -1.
 func (s *Searcher) FindLine(buf []byte, from int) int {
 	if s.direct && from < len(buf) {
-		if pos, _ := s.shortcut(buf, from); s.direct {
+		pos, _ := s.shortcut(buf, from)
+		if s.direct {
 			return pos
 		}
 	}
@@ -24,7 +25,8 @@ func (s *Searcher) CountLines(buf []byte) (count int) {
 	for at, counted := 0, 0; at < len(buf); {
 		if c := &s.chooser; c.bitwise != nil && at >= counted {
 			n, size, sure := s.bitwiseRunner().Count(buf[at:])
-			if counted = at + size; sure {
+			counted = at + size
+			if sure {
 				count, at, c.passed = count+n, counted, c.passed+size
 				if c.due() {
 					c.review()
@@ -37,7 +39,8 @@ func (s *Searcher) CountLines(buf []byte) (count int) {
 			break
 		}
 		at, count = s.LineEnd(buf, pos), count+1
-		if s.chooser.passed += at - pos; s.chooser.filter != nil {
+		s.chooser.passed += at - pos
+		if s.chooser.filter != nil {
 			s.chooser.paid += hitCost
 		}
 	}
@@ -64,7 +67,8 @@ func (s *Searcher) mark(buf []byte, at int) (int, nfa.Outcome) {
 	pos := at
 	if at == 0 || at < len(buf) && buf[at-1] == '\n' {
 		var sure bool
-		if pos, sure = s.bitwiseRunner().Next(buf, at); pos < 0 {
+		pos, sure = s.bitwiseRunner().Next(buf, at)
+		if pos < 0 {
 			return len(buf), nfa.None
 		} else if sure {
 			s.end = pos

@@ -1,5 +1,5 @@
 // Package linear searches in time linear in the text. It skips ahead by
-// whichever way has lately been cheapest, and confirms with the lazy DFA, or
+// whichever strategy has lately been cheapest, and confirms with the lazy DFA, or
 // with the Pike VM where that gives up.
 package linear
 
@@ -52,7 +52,8 @@ func Compile(root *syntax.Node, config Config) *Program {
 		})
 	}
 	const manyBranches = 500 // whose states are dear to build, and lie far apart
-	if p.byteCost = 2; root.Any(func(n *syntax.Node) bool { return len(n.Subs) > manyBranches }) {
+	p.byteCost = 2
+	if root.Any(func(n *syntax.Node) bool { return len(n.Subs) > manyBranches }) {
 		p.byteCost = 8
 	}
 	if least, most := root.Lengths(); least == most {

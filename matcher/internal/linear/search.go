@@ -1,7 +1,7 @@
 package linear
 
 import (
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/bitwise"
 	"adze/matcher/internal/dfa"
 	"adze/matcher/internal/nfa"
@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	stretch = 32 << 10 // that the automaton takes alone before the ways are compared
+	stretch = 32 << 10 // that the automaton takes alone before the strategies are compared
 	respite = 1 << 20  // bytes that the VM takes after the DFA's cache has thrashed
 )
 
@@ -23,7 +23,7 @@ type Searcher struct {
 	vm                *nfa.VM
 	text              []byte // of the last Find
 	hopeful           bool   // the last alarm was true, and its start was wanted
-	direct            bool   // the filter has lately given exact answers, and no false alarms
+	direct            bool   // the filter has lately given exact answers, and no false positives
 	resting           int    // bytes until the DFA is used again
 
 	// What a search has found: the match's end, and its start, or a bound for that.
@@ -47,7 +47,8 @@ func (s *Searcher) Find(buf []byte, from int) (start, end int, ok bool) {
 		s.text = buf
 	}
 	if s.direct {
-		if start, end = s.shortcut(buf, from); s.direct {
+		start, end = s.shortcut(buf, from)
+		if s.direct {
 			return start, end, start >= 0
 		}
 	}
@@ -94,7 +95,8 @@ func (s *Searcher) search(buf []byte, at int) bool {
 		case c.bitwise != nil:
 			at, outcome = s.mark(buf, at)
 		default:
-			if at, outcome = s.run(buf, at, at+stretch); outcome == nfa.Found && !s.lines {
+			at, outcome = s.run(buf, at, at+stretch)
+			if outcome == nfa.Found && !s.lines {
 				c.paid += 2*confirmCost + s.byteCost*min(at-from, confirmCost) // for the way back
 			}
 		}
@@ -105,7 +107,7 @@ func (s *Searcher) search(buf []byte, at int) bool {
 	}
 }
 
-// filter searches by the prefilter until a review is due. Like the other ways
+// filter searches by the prefilter until a review is due. Like the other strategies
 // it returns how far it got; if it is Idle, no match starts before that.
 func (s *Searcher) filter(buf []byte, floor int) (int, nfa.Outcome) {
 	c := &s.chooser
@@ -120,13 +122,14 @@ func (s *Searcher) filter(buf []byte, floor int) (int, nfa.Outcome) {
 			return end, nfa.Found
 		case end <= prefilter.Miss:
 			at = pos + 1
-			if c.paid += prefilter.MissCost * (prefilter.Maybe - end); c.paid <= roundCost {
+			c.paid += prefilter.MissCost * (prefilter.Maybe - end)
+			if c.paid <= roundCost {
 				continue
 			}
 			if c.plan.Lead.Most == 0 {
 				return at, nfa.Idle
 			}
-			// The next way starts afresh, so matches that began before pos are settled first.
+			// The next strategy starts afresh, so matches that began before pos are settled first.
 		}
 		next, outcome := s.check(buf, floor, pos)
 		if outcome != nfa.Idle || c.due() {
@@ -161,7 +164,7 @@ func (s *Searcher) forwardDFA() *dfa.DFA {
 	return s.forward
 }
 
-// confirm is run, at the cost of the way that raised the alarm.
+// confirm is run, at the cost of the strategy that gave the candidate.
 func (s *Searcher) confirm(buf []byte, at, pass int) (int, nfa.Outcome) {
 	next, outcome := s.run(buf, at, pass)
 	s.chooser.paid += confirmCost + s.byteCost*(next-at)
@@ -182,7 +185,8 @@ func (s *Searcher) run(buf []byte, at, pass int) (int, nfa.Outcome) {
 		if s.lines {
 			at += simd.LastIndexByte(buf[at:pos], s.Terminator) + 1
 		}
-		if at, outcome = s.simulate(buf, at, pos); outcome != nfa.Idle || at > pass {
+		at, outcome = s.simulate(buf, at, pos)
+		if outcome != nfa.Idle || at > pass {
 			return at, outcome
 		}
 	}

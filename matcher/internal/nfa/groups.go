@@ -30,7 +30,8 @@ func (vm *VM) backtrack(buf []byte, start, end int, slots []int) {
 	vm.stack = append(vm.stack[:0], task{p.Start, start})
 	for len(vm.stack) > 0 {
 		top := vm.stack[len(vm.stack)-1]
-		if vm.stack = vm.stack[:len(vm.stack)-1]; top.pc < 0 {
+		vm.stack = vm.stack[:len(vm.stack)-1]
+		if top.pc < 0 {
 			slots[^top.pc] = top.at
 			continue
 		}
@@ -44,7 +45,8 @@ func (vm *VM) backtrack(buf []byte, start, end int, slots []int) {
 			case Match:
 				return
 			case Step:
-				if alive = at < end; alive {
+				alive = at < end
+				if alive {
 					width := p.Classes[inst.Arg].width(buf[at:end])
 					at, alive = at+width, width > 0
 				}

@@ -21,7 +21,8 @@ type Marks struct {
 
 // Reset empties the set, and makes room for the numbers below n.
 func (m *Marks) Reset(n int) {
-	if m.now++; m.now == 0 || len(m.stamps) < n {
+	m.now++
+	if m.now == 0 || len(m.stamps) < n {
 		m.stamps, m.now = make([]uint32, n), 1
 	}
 }
@@ -49,7 +50,8 @@ func (t *threads) reset(insts int) {
 }
 
 func (t *threads) push(th thread, slots []int) {
-	if t.list = append(t.list, th); len(slots) == 2 { // the usual case, without a call to copy
+	t.list = append(t.list, th)
+	if len(slots) == 2 { // the usual case, without a call to copy
 		t.slots = append(t.slots, slots[0], slots[1])
 	} else {
 		t.slots = append(t.slots, slots...)
@@ -95,7 +97,8 @@ func (vm *VM) Search(buf []byte, at, pass int, earliest bool, slots []int) (int,
 		}
 		next.reset(len(p.Insts))
 		if vm.step(cur, next, buf, at, slots) {
-			if outcome = Found; earliest {
+			outcome = Found
+			if earliest {
 				break
 			}
 		}
@@ -126,7 +129,8 @@ func (vm *VM) step(cur, next *threads, buf []byte, at int, slots []int) (matched
 				continue
 			}
 			class := &vm.prog.Classes[inst.Arg]
-			if t = (thread{inst.Out, 1}); !class.Bytes.Has(buf[at]) {
+			t = (thread{inst.Out, 1})
+			if !class.Bytes.Has(buf[at]) {
 				t.skip = int32(class.width(buf[at:]))
 			}
 		}
@@ -145,7 +149,8 @@ func (vm *VM) step(cur, next *threads, buf []byte, at int, slots []int) (matched
 func (vm *VM) follow(list *threads, pc int32, buf []byte, at int, slots []int) {
 	for vm.stack = append(vm.stack[:0], task{pc: pc}); len(vm.stack) > 0; {
 		top := vm.stack[len(vm.stack)-1]
-		if vm.stack = vm.stack[:len(vm.stack)-1]; top.pc < 0 {
+		vm.stack = vm.stack[:len(vm.stack)-1]
+		if top.pc < 0 {
 			slots[^top.pc] = top.at
 			continue
 		}

@@ -165,7 +165,8 @@ func (c *compiler) class(set charset.Set, bytes bool) int32 {
 func (c *compiler) cut(text string, fold syntax.Fold, last bool) (first char, rest string) {
 	r, size := rune(text[0]), 1
 	if last {
-		if r = rune(text[len(text)-1]); c.Decodes {
+		r = rune(text[len(text)-1])
+		if c.Decodes {
 			r, size = utf8.DecodeLastRuneInString(text)
 		}
 		rest = text[:len(text)-size]

@@ -3,7 +3,7 @@ package prefilter
 import (
 	"math/bits"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 )
 
@@ -72,20 +72,21 @@ type needleFilter struct {
 }
 
 func (f *needleFilter) Next(buf []byte, at int) (pos, end int) {
-	if pos = f.needle.Index(buf[at:]); pos < 0 {
+	pos = f.needle.Index(buf[at:])
+	if pos < 0 {
 		return -1, Miss
 	}
 	return at + pos, f.judge(buf, at+pos, 1<<len(f.rows)-1)
 }
 
-type sieveFilter struct {
-	sieve   *simd.Sieve
+type teddyFilter struct {
+	teddy   *simd.Teddy
 	members [buckets]uint64 // the rows in each bucket
 	rowCheck
 }
 
-func (f *sieveFilter) Next(buf []byte, at int) (pos, end int) {
-	pos, passed := f.sieve.Next(buf, at, len(buf))
+func (f *teddyFilter) Next(buf []byte, at int) (pos, end int) {
+	pos, passed := f.teddy.Next(buf, at, len(buf))
 	var rows uint64
 	for ; passed != 0; passed &= passed - 1 {
 		rows |= f.members[bits.TrailingZeros8(passed)%buckets]

@@ -8,20 +8,20 @@ import (
 	"strings"
 	"sync"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/syntax"
 )
 
 const (
-	minWords    = 12 // fewer are left to rows
-	maxSieved   = 96 // more would let everything through a sieve
-	maxWordLen  = 256
-	maxStride   = 4
-	gramCost    = 0.35 // nanoseconds for each byte and table
-	gramLen     = 8
-	midGramLen  = 4
-	pauseLength = 2048 // bounds what is scanned in vain beyond a folded character
+	minWords      = 12 // fewer are left to rows
+	maxTeddyWords = 96 // more would let everything through a Teddy filter
+	maxWordLen    = 256
+	maxStride     = 4
+	gramCost      = 0.35 // nanoseconds for each byte and table
+	gramLen       = 8
+	midGramLen    = 4
+	pauseLength   = 2048 // bounds what is scanned in vain beyond a folded character
 )
 
 // A dictionary tells which of many words stands at a position.
@@ -75,13 +75,13 @@ func dictionaryPlans(body *syntax.Node, e *edges) (plans []Plan, enough bool) {
 		plan := Plan{Scan: gramCost * float64(len(groups)), Lead: lead}
 		if stride > 1 {
 			plan.Scan = gramCost * (0.5 + 0.5/float64(stride))
-			plan.Alarms = float64(len(list.words)) / float64(int(1)<<(3*min(list.shortest-stride+1, gramLen)))
+			plan.FalsePositives = float64(len(list.words)) / float64(int(1)<<(3*min(list.shortest-stride+1, gramLen)))
 		}
 		plan.Build = func() Filter { return finish(newGramScanner(shared(), &list, stride)) }
 		plans = append(plans, plan)
 	}
-	if len(list.words) <= maxSieved {
-		plans = append(plans, planSieve(list.rows()).plans(lead, func(s *simd.Sieve) Filter { return finish(sieveScanner{s}) })...)
+	if len(list.words) <= maxTeddyWords {
+		plans = append(plans, planTeddy(list.rows()).plans(lead, func(s *simd.Teddy) Filter { return finish(teddyScanner{s}) })...)
 	}
 	return plans, exact && len(list.words) > maxRows
 }
@@ -90,7 +90,8 @@ func dictionaryPlans(body *syntax.Node, e *edges) (plans []Plan, enough bool) {
 func (l *wordList) shelve() [][]entry {
 	groups := make([][]entry, 3)
 	for i, word := range l.words {
-		if word = word[:min(len(word), maxWordLen)]; l.fold != syntax.FoldNone {
+		word = word[:min(len(word), maxWordLen)]
+		if l.fold != syntax.FoldNone {
 			word = string(lower(make([]byte, len(word)), []byte(word)))
 		}
 		group := min(len(word), gramLen) / midGramLen
@@ -169,7 +170,8 @@ func (s *shelf) link(start, end int32) {
 		for prefix >= start && (s.entries[prefix].text == s.entries[i].text || !strings.HasPrefix(s.entries[i].text, s.entries[prefix].text)) {
 			prefix = s.entries[prefix].prefix
 		}
-		if s.entries[i].prefix = prefix; prefix < start {
+		s.entries[i].prefix = prefix
+		if prefix < start {
 			s.entries[i].prefix = -1
 		}
 	}
@@ -182,7 +184,8 @@ func (s *shelf) longestAt(text []byte, gram uint64, fold bool) int32 {
 	if start == end {
 		return -1
 	}
-	if text = text[:min(len(text), s.longest)]; fold {
+	text = text[:min(len(text), s.longest)]
+	if fold {
 		var room [maxWordLen + gramLen]byte
 		text = lowerFast(room[:], text)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/syntax"
 )
 

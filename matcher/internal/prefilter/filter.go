@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"unicode/utf8"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/nfa"
 	"adze/matcher/internal/syntax"
@@ -31,10 +31,10 @@ const MissCost = 18
 
 // A Plan is one way to filter, with guesses at its nanoseconds per byte of text.
 type Plan struct {
-	Scan   float64 // for passing the text
-	Alarms float64 // for the false ones
-	Lead   Lead
-	Build  func() Filter
+	Scan           float64 // for passing the text
+	FalsePositives float64 // for the false ones
+	Lead           Lead
+	Build          func() Filter
 }
 
 // Plans returns the ways to filter for a tree that has no groups. Goroutines may share their Filters.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 )
 
@@ -14,7 +14,7 @@ const maxReach = 32
 // The nanoseconds per byte of the kernels, under AVX-512.
 const (
 	needleCost = 0.022
-	sieveCost  = 0.012
+	teddyCost  = 0.012
 	probeCost  = 0.012
 	coarseCost = 0.007 // for each probe
 )
@@ -78,7 +78,8 @@ func probeFor(set charset.Bytes) simd.Probe {
 func probeChance(p simd.Probe) float64 {
 	var passed charset.Bytes
 	for sub := p.Ignore; ; sub = (sub - 1) & p.Ignore {
-		if passed.Add(p.Byte&^p.Ignore | sub); sub == 0 {
+		passed.Add(p.Byte&^p.Ignore | sub)
+		if sub == 0 {
 			return chance(&passed)
 		}
 	}
@@ -91,20 +92,20 @@ func (f *factor) plans(e *edges) []Plan {
 	}
 	needle, rate := planNeedle(f.rows)
 	plans := []Plan{{
-		Scan: VectorCost(needleCost), Alarms: max(rate-f.chance, 0) * MissCost, Lead: f.lead,
+		Scan: VectorCost(needleCost), FalsePositives: max(rate-f.chance, 0) * MissCost, Lead: f.lead,
 		Build: func() Filter { return &needleFilter{needle, newRowCheck(f, e)} },
 	}}
-	sieve := planSieve(f.rows)
-	plans = append(plans, sieve.plans(f.lead, func(s *simd.Sieve) Filter {
-		filter := &sieveFilter{sieve: s, rowCheck: newRowCheck(f, e)}
-		for i, bucket := range sieve.bucketOf {
+	teddy := planTeddy(f.rows)
+	plans = append(plans, teddy.plans(f.lead, func(s *simd.Teddy) Filter {
+		filter := &teddyFilter{teddy: s, rowCheck: newRowCheck(f, e)}
+		for i, bucket := range teddy.bucketOf {
 			filter.members[bucket] |= 1 << i
 		}
 		return filter
 	})...)
 	if !slices.ContainsFunc(f.rows, func(r row) bool { return f.isExact(&r) }) {
 		for i := range plans {
-			plans[i].Alarms += f.chance * 3 * MissCost
+			plans[i].FalsePositives += f.chance * 3 * MissCost
 		}
 	}
 	return plans

@@ -56,7 +56,8 @@ func (s *speller) sequence(rows []row, items []*syntax.Node) []row {
 
 // extend adds n to the open rows, in place.
 func (s *speller) extend(rows []row, n *syntax.Node) []row {
-	if s.fuel -= len(rows); s.fuel < 0 {
+	s.fuel -= len(rows)
+	if s.fuel < 0 {
 		return closeAll(rows)
 	}
 	switch n.Op {
@@ -108,7 +109,8 @@ func (s *speller) branch(rows []row, subs []*syntax.Node) []row {
 		}
 		for _, sub := range subs {
 			r.places = slices.Clip(r.places)
-			if out = append(out, s.extend([]row{r}, sub)...); len(out) > maxRows {
+			out = append(out, s.extend([]row{r}, sub)...)
+			if len(out) > maxRows {
 				return closeAll(rows)
 			}
 		}
@@ -119,7 +121,8 @@ func (s *speller) branch(rows []row, subs []*syntax.Node) []row {
 func grow(rows []row, loose bool, places ...charset.Bytes) []row {
 	for i := range rows {
 		r := &rows[i]
-		if r.closed = r.closed || len(r.places) >= maxRowLen; !r.closed {
+		r.closed = r.closed || len(r.places) >= maxRowLen
+		if !r.closed {
 			r.places, r.loose = append(r.places, places...), r.loose || loose
 		}
 	}
@@ -140,7 +143,8 @@ func literal(rows []row, text string, fold syntax.Fold) []row {
 
 // cases returns c, and if fold is set its other ASCII case.
 func cases(c byte, fold bool) (set charset.Bytes) {
-	if set.Add(c); fold && charset.IsLetter(c) {
+	set.Add(c)
+	if fold && charset.IsLetter(c) {
 		set.Add(c ^ 0x20)
 	}
 	return set

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"unicode/utf8"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/syntax"
 )
@@ -27,7 +27,8 @@ func runPlans(n *syntax.Node, e *edges) []Plan {
 	}
 	class := n.Subs[0]
 	f := &runFilter{members: class.Set.Below(utf8.RuneSelf), least: n.Min, edges: e}
-	if f.starts = f.members.Union(class.Set.Leads()); class.Bytes {
+	f.starts = f.members.Union(class.Set.Leads())
+	if class.Bytes {
 		f.members = class.Set.Below(256)
 		f.starts = f.members
 	}
@@ -37,14 +38,16 @@ func runPlans(n *syntax.Node, e *edges) []Plan {
 func (f *runFilter) Next(buf []byte, at int) (pos, end int) {
 	var marks uint64
 	for ; at < len(buf); at += 64 {
-		if marks = simd.Members(buf[at:], (*[4]uint64)(&f.starts)); marks != 0 {
+		marks = simd.Members(buf[at:], (*[4]uint64)(&f.starts))
+		if marks != 0 {
 			break
 		}
 	}
 	if marks == 0 {
 		return -1, Miss
 	}
-	if pos = at + bits.TrailingZeros64(marks); !f.opens(buf, pos) {
+	pos = at + bits.TrailingZeros64(marks)
+	if !f.opens(buf, pos) {
 		return pos, Miss
 	}
 	end = f.skip(buf, pos)
@@ -63,7 +66,8 @@ func (f *runFilter) Next(buf []byte, at int) (pos, end int) {
 func (f *runFilter) skip(buf []byte, at int) int {
 	for {
 		n := bits.TrailingZeros64(^simd.Members(buf[at:], (*[4]uint64)(&f.members)))
-		if at += n; n < 64 {
+		at += n
+		if n < 64 {
 			return at
 		}
 	}

@@ -3,7 +3,7 @@ package prefilter
 import (
 	"math/bits"
 
-	"adze/internal/simd"
+	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 )
 
@@ -13,9 +13,9 @@ type scanner interface {
 	scan(buf []byte, at, limit int) (base int, marks uint64, next int)
 }
 
-type sieveScanner struct{ *simd.Sieve }
+type teddyScanner struct{ *simd.Teddy }
 
-func (s sieveScanner) scan(buf []byte, at, limit int) (base int, marks uint64, next int) {
+func (s teddyScanner) scan(buf []byte, at, limit int) (base int, marks uint64, next int) {
 	pos, passed := s.Next(buf, at, limit)
 	if pos < 0 {
 		return at, 0, limit
@@ -92,7 +92,8 @@ func (s *gramScanner) scan(buf []byte, at, limit int) (base int, marks uint64, n
 			for _, shift := range t.shifts {
 				grams &= grams >> (shift & 63)
 			}
-			if grams &= open; grams != 0 {
+			grams &= open
+			if grams != 0 {
 				marks |= t.Keep(text, grams)
 			}
 		}
@@ -113,13 +114,15 @@ func (f *wordFilter) Next(buf []byte, at int) (pos, end int) { return f.within(b
 
 // within is Next, but stops with a Miss soon after limit.
 func (f *wordFilter) within(buf []byte, at, limit int) (pos, end int) {
-	const patience = 16 // false alarms that are reported as one
+	const maxMisses = 16 // false positives that are reported as one
 	misses := 0
-	for at < limit && misses < patience {
+	for at < limit && misses < maxMisses {
 		base, marks, next := f.scan(buf, at, limit)
 		for at, misses = next, misses+1; marks != 0; marks, misses = marks&(marks-1), misses+1 {
-			if pos = base + bits.TrailingZeros64(marks); pos < len(buf) {
-				if end = f.judge(buf, pos); end != Miss {
+			pos = base + bits.TrailingZeros64(marks)
+			if pos < len(buf) {
+				end = f.judge(buf, pos)
+				if end != Miss {
 					return pos, end
 				}
 			}
@@ -135,12 +138,12 @@ func (f *wordFilter) within(buf []byte, at, limit int) (pos, end int) {
 // that fold into it, the Kelvin sign and the long s.
 type foldGuard struct {
 	words *wordFilter
-	odd   *simd.Sieve
+	odd   *simd.Teddy
 	reach int
 }
 
 func newFoldGuard(words *wordFilter) *foldGuard {
-	g := &foldGuard{words, simd.NewSieve([]int{0, 1}), words.shelves[len(words.shelves)-1].longest}
+	g := &foldGuard{words, simd.NewTeddy([]int{0, 1}), words.shelves[len(words.shelves)-1].longest}
 	for bucket, odd := range []string{charset.Kelvin, charset.LongS} {
 		g.odd.Allow(0, bucket, odd[0])
 		g.odd.Allow(1, bucket, odd[1])

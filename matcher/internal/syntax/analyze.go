@@ -141,7 +141,8 @@ func (n *Node) trim(front bool) *Node {
 	case Alternate:
 		subs := make([]*Node, len(n.Subs))
 		for i, sub := range n.Subs {
-			if subs[i] = sub.trim(front); subs[i].Op == Empty {
+			subs[i] = sub.trim(front)
+			if subs[i].Op == Empty {
 				return subs[i]
 			}
 		}
@@ -154,7 +155,8 @@ func (n *Node) trim(front bool) *Node {
 			if !front {
 				i = len(subs) - 1 - i
 			}
-			if subs[i] = subs[i].trim(front); subs[i].Op != Empty {
+			subs[i] = subs[i].trim(front)
+			if subs[i].Op != Empty {
 				break
 			}
 		}

@@ -154,7 +154,8 @@ func (p *parser) posixClass() (charset.Set, bool) {
 	if p.has(Perl) && p.has(Unicode) {
 		set = set.Union(namedUnion(properties))
 	}
-	if set = p.flags.Fold().Apply(set); negated {
+	set = p.flags.Fold().Apply(set)
+	if negated {
 		set = p.negate(set)
 	}
 	return p.charge(set), true

@@ -117,7 +117,8 @@ func Parse(src string, flags Flags, sizeLimit int) (tree *Tree, fault *Error) {
 	p := &parser{src: src, flags: flags, budget: max(sizeLimit/perWideRange, 1<<20), Tree: Tree{Groups: []string{""}}}
 	defer func() {
 		if r := recover(); r != nil {
-			if fault, _ = r.(*Error); fault == nil {
+			fault, _ = r.(*Error)
+			if fault == nil {
 				panic(r)
 			}
 		}
@@ -209,7 +210,8 @@ func (p *parser) skipSpace() {
 
 // charge returns set, having taken it from the budget.
 func (p *parser) charge(set charset.Set) charset.Set {
-	if p.budget -= len(set); p.budget < 0 {
+	p.budget -= len(set)
+	if p.budget < 0 {
 		p.fail(0, Shrink, "too many large classes")
 	}
 	return set
@@ -257,7 +259,8 @@ func (p *parser) concat() *Node {
 		} else {
 			p.height = 0
 			item := p.atom()
-			if repeatable = item != nil; repeatable {
+			repeatable = item != nil
+			if repeatable {
 				items = append(items, item)
 			}
 		}
@@ -298,7 +301,8 @@ func (p *parser) counts(start int) (least, most int, ok bool) {
 	least, hasLeast := p.decimal()
 	most, hasMost := least, hasLeast
 	if p.eat(",") {
-		if most, hasMost = p.decimal(); !hasMost {
+		most, hasMost = p.decimal()
+		if !hasMost {
 			most = Unbounded
 		}
 	}
@@ -472,7 +476,8 @@ func (p *parser) setFlags(start int) (closed bool) {
 			minus, seenBeforeMinus = true, seen
 		case c > 0 && i >= 0 && seen&(1<<i) == 0:
 			seen |= 1 << i
-			if p.flags |= 1 << i; minus {
+			p.flags |= 1 << i
+			if minus {
 				p.flags &^= 1 << i
 			}
 		case (c == ':' || c == ')') && seen != seenBeforeMinus:

@@ -21,7 +21,8 @@ type reference struct {
 // number that counts back from here.
 func (p *parser) backref(name string, start int) *Node {
 	n := &Node{Op: Backref, Fold: p.flags.Fold()}
-	if n.Index, _ = strconv.Atoi(name); n.Index < 0 {
+	n.Index, _ = strconv.Atoi(name)
+	if n.Index < 0 {
 		n.Index += len(p.Groups)
 	}
 	p.refs = append(p.refs, reference{n, name, start, p.pos})
@@ -159,7 +160,8 @@ func (p *parser) perlChar(start int) (rune, bool) {
 	case p.eat("b"): // only reached between brackets
 		return '\b', true
 	case p.eat("c"):
-		if c = p.next(); c < ' ' || c > '~' {
+		c = p.next()
+		if c < ' ' || c > '~' {
 			p.fail(start, Respell, `\c takes a printable ASCII character`)
 		}
 		return rune(strings.ToUpper(string(c))[0] ^ 0x40), true

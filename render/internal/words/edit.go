@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"adze/editor"
-	"adze/internal/diff"
-	"adze/internal/fault"
+	"adze/internal/base/diff"
+	"adze/internal/base/fault"
 	"adze/internal/ops"
 )
 

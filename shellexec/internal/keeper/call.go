@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"adze/internal/daemon"
-	"adze/internal/fault"
+	"adze/internal/base/daemon"
+	"adze/internal/base/fault"
 	"adze/shellexec/internal/procs"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"adze/internal/daemon"
+	"adze/internal/base/daemon"
 	"adze/shellexec/internal/procs"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // A pipe is one that bash can open by a path, since a running shell cannot be

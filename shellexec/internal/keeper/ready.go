@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // readyShell sees to it that a lasting shell is waiting, in the call's folder.

@@ -1,6 +1,6 @@
 package keeper
 
-import "adze/internal/fault"
+import "adze/internal/base/fault"
 
 func confined(writable [][]byte, _ string, start func() error) error {
 	if len(writable) > 0 {

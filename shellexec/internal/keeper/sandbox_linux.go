@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // Landlock's rights that change files. Reading and running are left alone.

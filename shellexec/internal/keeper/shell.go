@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // A shell is a running bash, in a session of its own and so without a terminal.
@@ -86,7 +86,8 @@ func (l launch) start(program string, std streams) (*shell, error) {
 		return nil, err
 	}
 	defer null.Close()
-	if files[0] = null.Fd(); std[0] != nil {
+	files[0] = null.Fd()
+	if std[0] != nil {
 		files[0] = uintptr(std[0].reader)
 	}
 	for i := 1; i <= 2; i++ {
@@ -186,8 +187,8 @@ func (sh *shell) begin(command string, std streams, last bool) {
 	go sh.orders.WriteString(sh.state.order(command, std, last)) //nolint:errcheck // a shell that is gone shows in exited
 }
 
-// patience bounds what the keeper itself asks of a shell, which a trap or BASH_ENV could drag out.
-const patience = 10 * time.Second
+// setupTimeout bounds what the keeper itself asks of a shell, which a trap or BASH_ENV could drag out.
+const setupTimeout = 10 * time.Second
 
 // next waits for the shell's next report, and kills a shell that gives none.
 func (sh *shell) next() (snapshot, bool) {
@@ -195,7 +196,7 @@ func (sh *shell) next() (snapshot, bool) {
 	case report := <-sh.reports:
 		return report, true
 	case <-sh.exited:
-	case <-time.After(patience):
+	case <-time.After(setupTimeout):
 		sh.kill()
 	}
 	return snapshot{}, false

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 	"adze/shellexec/internal/procs"
 )
 

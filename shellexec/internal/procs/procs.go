@@ -80,7 +80,8 @@ func (s Scope) members(table []process, known map[int]time.Duration) []int {
 		default:
 			continue
 		}
-		if related[p.pid] = member; member {
+		related[p.pid] = member
+		if member {
 			found = append(found, p.pid)
 			known[p.pid] = p.start
 		}
@@ -102,7 +103,8 @@ func (s Scope) Kill() {
 	began := time.Now()
 	for pause := time.Millisecond; len(alive) > 0 && time.Since(began) < killGrace; pause = min(2*pause, 30*time.Millisecond) {
 		time.Sleep(pause)
-		if alive = s.members(list(), known); time.Since(began) > termGrace {
+		alive = s.members(list(), known)
+		if time.Since(began) > termGrace {
 			signal(alive, unix.SIGSTOP, unix.SIGKILL)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 // Decode reads a tool's arguments into the struct T. Its error names the parameter at fault, and the form that it takes.
@@ -147,12 +147,14 @@ func (d decoder) value(target reflect.Value, raw json.RawMessage, name string) e
 	}
 	switch target.Kind() {
 	case reflect.String:
-		if target.SetString(text); !quoted {
+		target.SetString(text)
+		if !quoted {
 			return errForm
 		}
 	case reflect.Bool:
 		b, err := strconv.ParseBool(strings.ToLower(strings.TrimSpace(text)))
-		if target.SetBool(b); err != nil {
+		target.SetBool(b)
+		if err != nil {
 			return errForm
 		}
 	case reflect.Int, reflect.Float64:

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"adze/internal/fault"
+	"adze/internal/base/fault"
 )
 
 type edit struct {

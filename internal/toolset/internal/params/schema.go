@@ -160,7 +160,8 @@ func (s *Schema) form() string {
 	case "object":
 		names := make([]string, len(s.Properties))
 		for i, p := range s.Properties {
-			if names[i] = p.name; slices.Contains(s.Required, p.name) {
+			names[i] = p.name
+			if slices.Contains(s.Required, p.name) {
 				names[i] += " (required)"
 			}
 		}

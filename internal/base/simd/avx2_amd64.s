@@ -1,0 +1,309 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// The searches take at least 32 positions: their last block overlaps the one before.
+
+#define AHEAD 2048
+
+// SPLAT fills y, whose lower half is x, with a 64-bit constant. It uses AX.
+#define SPLAT(value, x, y) \
+	MOVQ         $value, AX; \
+	VMOVQ        AX, x;      \
+	VPBROADCASTQ x, y
+
+// ADVANCE goes to block for the next 32 positions from AX; CX is the start of the last.
+#define ADVANCE(block) \
+	ADDQ $32, AX;       \
+	CMPQ AX, CX;        \
+	JLE  block;         \
+	SUBQ $32, AX;       \
+	CMPQ AX, CX;        \
+	MOVQ CX, AX;        \
+	JLT  block
+
+// func lastIndexByteAVX2(b []byte, c byte) int
+TEXT ·lastIndexByteAVX2(SB), NOSPLIT, $0-40
+	MOVQ         b_base+0(FP), SI
+	MOVQ         b_len+8(FP), AX
+	VPBROADCASTB c+24(FP), Y0
+	XORL         CX, CX
+
+block:
+	SUBQ      $32, AX
+	CMOVQLT   CX, AX
+	VPCMPEQB  (SI)(AX*1), Y0, Y1
+	VPMOVMSKB Y1, DX
+	BSRL      DX, DX
+	JNZ       found
+	TESTQ     AX, AX
+	JNZ       block
+	MOVQ      $-1, DX
+
+found:
+	ADDQ DX, AX
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// NEEDLE loads a Probe: where its bytes start, its Byte and its Ignore.
+#define NEEDLE(i, base, want, ignore) \
+	MOVBLZX      (i*Probe__size+Probe_Offset)(BX), base;   \
+	ADDQ         SI, base;                                 \
+	VPBROADCASTB (i*Probe__size+Probe_Byte)(BX), want;     \
+	VPBROADCASTB (i*Probe__size+Probe_Ignore)(BX), ignore
+
+#define EQUAL(base, want, ignore, out) \
+	VPOR     (base)(AX*1), ignore, out; \
+	VPCMPEQB want, out, out
+
+// func needleAVX2(n *Needle, text *byte, positions int) int
+TEXT ·needleAVX2(SB), NOSPLIT, $0-32
+	MOVQ n+0(FP), BX
+	MOVQ text+8(FP), SI
+	MOVQ positions+16(FP), CX
+	NEEDLE(0, R8, Y0, Y1)
+	NEEDLE(1, R9, Y2, Y3)
+	NEEDLE(2, R10, Y4, Y5)
+	XORL AX, AX
+	SUBQ $32, CX
+
+block:
+	PREFETCHT0 AHEAD(R8)(AX*1)
+	EQUAL(R8, Y0, Y1, Y6)
+	EQUAL(R9, Y2, Y3, Y7)
+	EQUAL(R10, Y4, Y5, Y8)
+	VPAND      Y7, Y6, Y6
+	VPAND      Y8, Y6, Y6
+	VPMOVMSKB  Y6, DX
+	TESTL      DX, DX
+	JNZ        found
+	ADVANCE(block)
+	MOVQ       $-1, ret+24(FP)
+	VZEROUPPER
+	RET
+
+found:
+	TZCNTL DX, DX
+	ADDQ   DX, AX
+	MOVQ   AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// TEDDY loads a probe: where its bytes start, and its two tables.
+#define TEDDY(i, base, low, high) \
+	MOVQ           (Teddy_offsets+8*i)(BX), base;     \
+	ADDQ           SI, base;                          \
+	VBROADCASTI128 (Teddy_nibbles+32*i)(BX), low;     \
+	VBROADCASTI128 (Teddy_nibbles+32*i+16)(BX), high
+
+// LOOKUP sets out to the buckets that pass one probe. Y15 masks a nibble.
+#define LOOKUP(base, low, high, out) \
+	VMOVDQU (base)(AX*1), out; \
+	VPSRLW  $4, out, Y14;      \
+	VPAND   Y15, out, out;     \
+	VPAND   Y15, Y14, Y14;     \
+	VPSHUFB out, low, out;     \
+	VPSHUFB Y14, high, Y14;    \
+	VPAND   Y14, out, out
+
+#define NARROW(base, low, high) \
+	LOOKUP(base, low, high, Y13); \
+	VPAND Y13, Y12, Y12
+
+// func teddyAVX2(s *Teddy, text *byte, positions int) int
+TEXT ·teddyAVX2(SB), NOSPLIT, $0-32
+	MOVQ s+0(FP), BX
+	MOVQ text+8(FP), SI
+	MOVQ positions+16(FP), CX
+	MOVQ Teddy_probes(BX), DI
+	TEDDY(0, R8, Y0, Y1)
+	TEDDY(1, R9, Y2, Y3)
+	TEDDY(2, R10, Y4, Y5)
+	TEDDY(3, R11, Y6, Y7)
+	TEDDY(4, R12, Y8, Y9)
+	TEDDY(5, R13, Y10, Y11)
+	SPLAT(0x0F0F0F0F0F0F0F0F, X15, Y15)
+	XORL AX, AX
+	SUBQ $32, CX
+
+block:
+	PREFETCHT0 AHEAD(R8)(AX*1)
+	LOOKUP(R8, Y0, Y1, Y12)
+	CMPL       DI, $2
+	JB         test
+	NARROW(R9, Y2, Y3)
+	JEQ        test
+	NARROW(R10, Y4, Y5)
+	CMPL       DI, $4
+	JB         test
+	NARROW(R11, Y6, Y7)
+	JEQ        test
+	NARROW(R12, Y8, Y9)
+	CMPL       DI, $6
+	JB         test
+	NARROW(R13, Y10, Y11)
+
+test:
+	VPXOR     Y13, Y13, Y13
+	VPCMPEQB  Y13, Y12, Y12
+	VPMOVMSKB Y12, DX
+	XORL      $-1, DX
+	JNZ       found
+	ADVANCE(block)
+	MOVQ      $-1, ret+24(FP)
+	VZEROUPPER
+	RET
+
+found:
+	TZCNTL DX, DX
+	ADDQ   DX, AX
+	MOVQ   AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// CLASSIFY stores the bits of 32 bytes of text.
+#define CLASSIFY(from, to) \
+	VMOVDQU   from, Y5;       \
+	VPOR      Y5, Y4, Y4;     \
+	VPSRLW    $3, Y5, Y6;     \
+	VPAND     Y3, Y6, Y6;     \
+	VPSHUFB   Y6, Y0, Y7;     \
+	VPSHUFB   Y6, Y1, Y6;     \
+	VPBLENDVB Y5, Y6, Y7, Y6; \ // the set's byte that holds each bit
+	VPAND     Y3, Y5, Y5;     \
+	VPSHUFB   Y5, Y2, Y5;     \
+	VPAND     Y5, Y6, Y6;     \
+	VPCMPEQB  Y5, Y6, Y6;     \
+	VPMOVMSKB Y6, AX;         \
+	MOVL      AX, to
+
+// func classifyAVX2(dst []uint64, text *byte, set *[4]uint64) bool
+TEXT ·classifyAVX2(SB), NOSPLIT, $0-41
+	MOVQ           dst_base+0(FP), DI
+	MOVQ           dst_len+8(FP), CX
+	MOVQ           text+24(FP), SI
+	MOVQ           set+32(FP), BX
+	VBROADCASTI128 (BX), Y0           // the set within ASCII
+	VBROADCASTI128 16(BX), Y1         // and beyond
+	SPLAT(0x8040201008040201, X2, Y2)
+	SPLAT(0x0F0F0F0F0F0F0F0F, X3, Y3)
+	VPXOR          Y4, Y4, Y4         // OR of the text
+
+block:
+	PREFETCHT0 AHEAD(SI)
+	CLASSIFY((SI), (DI))
+	CLASSIFY(32(SI), 4(DI))
+	ADDQ       $64, SI
+	ADDQ       $8, DI
+	DECQ       CX
+	JNZ        block
+	VPMOVMSKB  Y4, AX
+	TESTL      AX, AX
+	SETNE      ret+40(FP)
+	VZEROUPPER
+	RET
+
+// COUNTS sets left to a shift in each lane, and right to 64, which Y8 holds, less that.
+#define COUNTS(shift, left, right) \
+	VPBROADCASTQ shift, left; \
+	VPSUBQ       left, Y8, right
+
+#define SHIFTED(base, left, right, out) \
+	VMOVDQU (base)(AX*8), out;  \
+	VMOVDQU -8(base)(AX*8), Y7; \
+	VPSLLVQ left, out, out;     \
+	VPSRLVQ right, Y7, Y7;      \
+	VPOR    Y7, out, out
+
+#define COMBINE(loop, OP) \
+loop:                         \
+	SHIFTED(R8, Y0, Y1, Y5);  \
+	SHIFTED(R9, Y2, Y3, Y6);  \
+	OP      Y5, Y6, Y5;       \
+	VMOVDQU Y5, (DI)(AX*8);   \
+	VPOR    Y5, Y4, Y4;       \
+	ADDQ    $4, AX;           \
+	CMPQ    AX, CX;           \
+	JLT     loop;             \
+	JMP     done
+
+// func combineAVX2(dst []uint64, logic Logic, a *uint64, aShift uint, b *uint64, bShift uint) bool
+TEXT ·combineAVX2(SB), NOSPLIT, $0-65
+	MOVQ  dst_base+0(FP), DI
+	MOVQ  dst_len+8(FP), CX
+	MOVQ  logic+24(FP), DX
+	MOVQ  a+32(FP), R8
+	MOVQ  b+48(FP), R9
+	SPLAT(64, X8, Y8)
+	COUNTS(aShift+40(FP), Y0, Y1)
+	COUNTS(bShift+56(FP), Y2, Y3)
+	VPXOR Y4, Y4, Y4 // OR of the result
+	MOVL  $1, AX
+	CMPL  DX, $const_Or
+	JEQ   or
+	CMPL  DX, $const_Xor
+	JEQ   xor
+	JHI   andNot
+	COMBINE(and, VPAND)
+	COMBINE(or, VPOR)
+	COMBINE(xor, VPXOR)
+	COMBINE(andNot, VPANDN)
+
+done:
+	VPTEST Y4, Y4
+	SETNE  ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func rankAVX2(dst, keys []int64)
+// A key's place in dst is the number of smaller keys. It takes at least 4 keys, 8 at a time; the last blocks overlap.
+TEXT ·rankAVX2(SB), NOSPLIT, $64-48
+	MOVQ dst_base+0(FP), DI
+	MOVQ keys_base+24(FP), SI
+	MOVQ keys_len+32(FP), CX
+	LEAQ -4(CX), R10
+	XORL AX, AX
+
+block:
+	LEAQ    4(AX), BX
+	CMPQ    AX, R10
+	CMOVQGT R10, AX
+	CMPQ    BX, R10
+	CMOVQGT R10, BX
+	VMOVDQU (SI)(AX*8), Y0
+	VMOVDQU (SI)(BX*8), Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    CX, DX
+
+other:
+	VPBROADCASTQ -8(SI)(DX*8), Y4
+	VPCMPGTQ     Y4, Y0, Y5
+	VPCMPGTQ     Y4, Y1, Y6
+	VPSUBQ       Y5, Y2, Y2
+	VPSUBQ       Y6, Y3, Y3
+	DECQ         DX
+	JNZ          other
+
+#define PLACE(rank, key) \
+	MOVQ rank, R8; \
+	MOVQ key, R9;  \
+	MOVQ R9, (DI)(R8*8)
+
+	VMOVDQU Y2, (SP)
+	VMOVDQU Y3, 32(SP)
+	PLACE(0(SP), 0(SI)(AX*8))
+	PLACE(8(SP), 8(SI)(AX*8))
+	PLACE(16(SP), 16(SI)(AX*8))
+	PLACE(24(SP), 24(SI)(AX*8))
+	PLACE(32(SP), 0(SI)(BX*8))
+	PLACE(40(SP), 8(SI)(BX*8))
+	PLACE(48(SP), 16(SI)(BX*8))
+	PLACE(56(SP), 24(SI)(BX*8))
+	LEAQ    4(BX), AX
+	CMPQ    AX, CX
+	JLT     block
+	VZEROUPPER
+	RET

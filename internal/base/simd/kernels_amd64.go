@@ -1,0 +1,178 @@
+//go:build !purego
+
+package simd
+
+import (
+	"bytes"
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
+
+var lanes = detect()
+
+func detect() int {
+	switch x := &cpu.X86; {
+	case !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2:
+		return generic
+	case x.HasAVX512BW && x.HasAVX512VBMI && x.HasAVX512VBMI2: // also rules out the chips that slow down for 512 bits
+		return avx512
+	}
+	return avx2
+}
+
+// Below AVX-512, the standard library's IndexByte and Count are vector code already.
+
+func indexByte(b []byte, c byte) int {
+	if lanes == avx512 {
+		return indexByteAVX512(b, c)
+	}
+	return bytes.IndexByte(b, c)
+}
+
+func countByte(b []byte, c byte) int {
+	if lanes == avx512 {
+		return countByteAVX512(b, c)
+	}
+	return bytes.Count(b, []byte{c})
+}
+
+func lastIndexByte(b []byte, c byte) int {
+	switch {
+	case lanes == avx512:
+		return lastIndexByteAVX512(b, c)
+	case lanes == avx2 && len(b) >= avx2:
+		return lastIndexByteAVX2(b, c)
+	}
+	return lastIndexByteGeneric(b, c)
+}
+
+func (n *Needle) index(b []byte, positions int) int {
+	switch {
+	case lanes == avx512:
+		return needleAVX512(n, &b[0], positions)
+	case lanes == avx2 && positions >= avx2:
+		return needleAVX2(n, &b[0], positions)
+	}
+	return n.indexGeneric(b, positions)
+}
+
+func (s *Teddy) index(b []byte, positions int) int {
+	switch {
+	case lanes == avx512 && s.Coarse:
+		return coarseTeddyAVX512(s, &b[0], positions)
+	case lanes == avx512:
+		return teddyAVX512(s, &b[0], positions)
+	case lanes == avx2 && positions >= avx2:
+		return teddyAVX2(s, &b[0], positions)
+	}
+	return s.indexGeneric(b, positions)
+}
+
+func classify(dst []uint64, text []byte, set *[4]uint64) bool {
+	switch lanes {
+	case avx512:
+		return classifyAVX512(dst, &text[0], set)
+	case avx2:
+		return classifyAVX2(dst, &text[0], set)
+	}
+	return classifyGeneric(dst, text, set)
+}
+
+func members(text []byte, set *[4]uint64) uint64 {
+	if lanes == avx512 {
+		return membersAVX512(text, set)
+	}
+	return membersByBlock(text, set)
+}
+
+func (g *Grams) keepMarks(b []byte, marks uint64) uint64 {
+	if lanes == avx512 {
+		return gramsAVX512(g, b, marks)
+	}
+	return g.keepGeneric(b, marks)
+}
+
+func spread(dst, marks, through Stream) {
+	if lanes == avx512 {
+		spreadAVX512(dst, &marks[0], &through[0])
+	} else {
+		spreadGeneric(dst, marks, through)
+	}
+}
+
+func combine(dst Stream, logic Logic, a Stream, aShift uint, b Stream, bShift uint) bool {
+	switch lanes {
+	case avx512:
+		return combineAVX512(dst, logic, &a[0], aShift, &b[0], bShift)
+	case avx2:
+		return combineAVX2(dst, logic, &a[0], aShift, &b[0], bShift)
+	}
+	return combineGeneric(dst, logic, a, aShift, b, bShift)
+}
+
+func sortDistinct(keys, spare []int64) {
+	switch half := len(keys) / 2; {
+	case lanes == generic || len(keys) < 4:
+		slices.Sort(keys)
+		return
+	case len(keys) <= maxRanked:
+		rankAVX2(spare, keys)
+	default:
+		sortDistinct(keys[:half], spare[:half])
+		sortDistinct(keys[half:], spare[half:])
+		merge(spare, keys[:half], keys[half:])
+	}
+	copy(keys, spare)
+}
+
+//go:noescape
+func rankAVX2(dst, keys []int64)
+
+//go:noescape
+func indexByteAVX512(b []byte, c byte) int
+
+//go:noescape
+func lastIndexByteAVX512(b []byte, c byte) int
+
+//go:noescape
+func countByteAVX512(b []byte, c byte) int
+
+//go:noescape
+func needleAVX512(n *Needle, text *byte, positions int) int
+
+//go:noescape
+func teddyAVX512(s *Teddy, text *byte, positions int) int
+
+//go:noescape
+func classifyAVX512(dst []uint64, text *byte, set *[4]uint64) bool
+
+//go:noescape
+func lastIndexByteAVX2(b []byte, c byte) int
+
+//go:noescape
+func needleAVX2(n *Needle, text *byte, positions int) int
+
+//go:noescape
+func teddyAVX2(s *Teddy, text *byte, positions int) int
+
+//go:noescape
+func classifyAVX2(dst []uint64, text *byte, set *[4]uint64) bool
+
+//go:noescape
+func combineAVX2(dst []uint64, logic Logic, a *uint64, aShift uint, b *uint64, bShift uint) bool
+
+//go:noescape
+func membersAVX512(text []byte, set *[4]uint64) uint64
+
+//go:noescape
+func gramsAVX512(set *Grams, text []byte, marks uint64) uint64
+
+//go:noescape
+func coarseTeddyAVX512(s *Teddy, text *byte, positions int) int
+
+//go:noescape
+func spreadAVX512(dst []uint64, marks, through *uint64)
+
+//go:noescape
+func combineAVX512(dst []uint64, logic Logic, a *uint64, aShift uint, b *uint64, bShift uint) bool

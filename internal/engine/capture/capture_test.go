@@ -1,0 +1,148 @@
+package capture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func spillIn(dir string, limit int64) Spill {
+	return Spill{Create: func() (*os.File, error) { return os.CreateTemp(dir, "") }, MaxBytes: limit}
+}
+
+func numbers(from, to int) string {
+	var text strings.Builder
+	for n := from; n <= to; n++ {
+		fmt.Fprintln(&text, n)
+	}
+	return text.String()
+}
+
+func captured(c *Call, stdout, stderr string) Text {
+	out, err := c.Next()
+	for w, text := range map[io.Writer]string{out: stdout, err: stderr} {
+		for piece := range slices.Chunk([]byte(text), 777) {
+			w.Write(piece)
+		}
+	}
+	return c.Finish()[0]
+}
+
+func TestCuts(t *testing.T) {
+	lines := Size{Lines: 6, Bytes: 1000, Chars: Unlimited}
+	for _, tc := range []struct {
+		name                   string
+		limit                  Size
+		stdout, stderr, ok, no string
+	}{
+		{"exactly the lines", lines, numbers(1, 4), "a\nb", numbers(1, 4), "a\nb"},
+		{"exactly the bytes", Size{9, 4, Unlimited}, "ab", "é", "ab", "é"},
+		{"characters are not bytes", Size{9, 99, 3}, "äöü", "", "äöü", ""},
+		{"escapes are free", Size{9, 4, Unlimited}, strings.Repeat("\x1b[0m", 1000) + "ok", "", "ok", ""},
+		{"over the lines", lines, numbers(1, 100), "", "1\n2\n3\n[... 94 lines omitted ...]\n98\n99\n100\n", ""},
+		{"a flood spares stderr", lines, numbers(1, 900000), "why\nnot\n", "1\n2\n[... 899996 lines omitted ...]\n899999\n900000\n", "why\nnot\n"},
+		{"one long line", Size{9, 99, 11}, "äbc" + strings.Repeat("-", 50) + "xyü", "", "äbc\n...\nxyü", ""},
+	} {
+		got := captured(&Call{Limit: tc.limit, Clean: true, Spill: spillIn(t.TempDir(), 1<<30)}, tc.stdout, tc.stderr)
+		if got.Stdout != tc.ok || got.Stderr != tc.no || (got.Cut != nil) != strings.Contains(tc.ok, "...") {
+			t.Errorf("%s: got %+v", tc.name, got)
+		}
+	}
+}
+
+func TestAnyOutputFitsAndIsSavedWhole(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	text := func() string {
+		pieces := []string{"\n", "word ", "é", "世界", strings.Repeat("x", 300), "\r\n"}[random.IntN(2):]
+		var b strings.Builder
+		for range random.IntN(1 << random.IntN(11)) {
+			b.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return b.String()
+	}
+	for range 300 {
+		dir := t.TempDir()
+		limit := Size{1 + random.IntN(100), 20 + random.IntN(3000), 20 + random.IntN(3000)}
+		stdout, stderr := text(), text()
+		got := captured(&Call{Limit: limit, Spill: spillIn(dir, 1<<30)}, stdout, stderr)
+		files, _ := os.ReadDir(dir)
+		whole := measure(stdout + stderr)
+		whole.Lines = countLines(stdout) + countLines(stderr)
+		if whole.within(limit) {
+			if got.Stdout != stdout || got.Stderr != stderr || got.Cut != nil || len(files) > 0 {
+				t.Fatalf("%+v fits in %+v, but gave %+v", whole, limit, got)
+			}
+			continue
+		}
+		limit.Lines += 2 // the markers
+		shown := measure(got.Stdout + got.Stderr)
+		if !shown.within(limit) || !utf8.ValidString(got.Stdout) || !utf8.ValidString(got.Stderr) {
+			t.Fatalf("%+v is shown for a limit of %+v: %+v", shown, limit, got)
+		}
+		if saved, err := os.ReadFile(got.Cut.File); err != nil || string(saved) != stdout+stderr || len(files) != 1 {
+			t.Fatalf("%d files hold %d of %d bytes: %v", len(files), len(saved), whole.Bytes, err)
+		}
+	}
+}
+
+func TestCommandsShareTheLimit(t *testing.T) {
+	c := &Call{Limit: Size{9, 9999, Unlimited}, Spill: spillIn(t.TempDir(), 1<<30)}
+	for _, text := range []string{numbers(1, 50), "short\n", numbers(51, 99)} {
+		stdout, _ := c.Next()
+		io.WriteString(stdout, text)
+	}
+	got := c.Finish()
+	if got[1].Stdout != "short\n" || got[1].Cut != nil || got[2].Stdout != "51\n52\n[... 45 lines omitted ...]\n98\n99\n" || got[0].Cut.File == got[2].Cut.File {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheFileStopsAtItsLimit(t *testing.T) {
+	all := numbers(1, 9000)
+	got := captured(&Call{Limit: Size{2, 300, Unlimited}, Spill: spillIn(t.TempDir(), 5000)}, all, "")
+	saved, _ := os.ReadFile(got.Cut.File)
+	if string(saved) != all[:5000] || got.Cut.Saved != 5000 || got.Cut.Bytes != int64(len(all)) || !strings.HasSuffix(got.Stdout, "\n9000\n") {
+		t.Errorf("got %+v and %+v", got, got.Cut)
+	}
+}
+
+func TestOutputIsShownWhereItCannotBeSaved(t *testing.T) {
+	got := captured(&Call{Limit: Size{4, 600, Unlimited}, Spill: spillIn("/nonexistent/folder", 5000)}, numbers(1, 9000), numbers(1, 9000))
+	if !errors.Is(got.Cut.Err, os.ErrNotExist) || got.Cut.File != "" || !strings.HasSuffix(got.Stderr, "\n9000\n") {
+		t.Errorf("got %+v and %+v", got, got.Cut)
+	}
+}
+
+func TestClean(t *testing.T) {
+	for raw, want := range map[string]string{
+		"\x1b[1;31mred\x1b[0m\x1b[?25l\x1b[38:2::1:2:3m": "red",
+		"\x1b]0;title\aok":                                "ok",
+		"\x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\":       "link",
+		"\x1b(Ba\x1b7b\x1b=c\x1bPq#0\x1b\\d":              "abcd",
+		"\x1b]never closed\nnext\a":                       "never closed\nnext\a",
+		"cut\x1b[3":                                       "cut",
+		"\x1b[\nline\x1b\n\x1bé\x1b":                      "\nline\né",
+		"tabs\tand\r\nbytes \xff\xf0 stay apart \xc3\xa9": "tabs\tand\r\nbytes \uFFFD stay apart é",
+	} {
+		if got := clean([]byte(raw)); got != want {
+			t.Errorf("%q gave %q, want %q", raw, got, want)
+		}
+	}
+}
+
+func FuzzClean(f *testing.F) {
+	f.Add([]byte("\x1b[1ma\n\x1b]0;t\a\xff\x1b\x1b["))
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		got := clean(raw)
+		if !utf8.ValidString(got) || strings.Contains(got, "\x1b") || strings.Count(got, "\n") != bytes.Count(raw, []byte("\n")) {
+			t.Errorf("%q gave %q", raw, got)
+		}
+	})
+}

@@ -1,0 +1,188 @@
+package index
+
+import (
+	"path/filepath"
+	"sync"
+
+	"adze/matcher"
+	"adze/walker"
+)
+
+// A Search says what a walk is for.
+type Search struct {
+	Needs  *matcher.Query // what a file must hold to be worth a visit; nil for a walk that wants every name
+	Binary bool           // what follows a NUL is searched too
+
+	// Unwatched, if set, is told of each operand whose tree has no watcher.
+	Unwatched func(dir string)
+}
+
+// A Guide leads one walk by whatever indexes cover its operands. It never fails:
+// what it cannot read or prove, the walk looks at for itself.
+type Guide struct {
+	Search
+	condition *condition
+	traits    traits // that make a folder worth entering
+	marker    string
+
+	mu    sync.Mutex
+	shelf *shelf
+	plans map[Place]*plan
+}
+
+// Attach makes a guide that of opts, unless no index could serve the search. It must be closed after the walk.
+// A guided walk visits the same files in the same order, but for those that cannot
+// meet s.Needs, and may then also leave out ignored entries.
+func Attach(opts *walker.Options, s Search) *Guide {
+	g := &Guide{Search: s, condition: compile(s.Needs), traits: holdsUnknown, marker: opts.Ignore.Marker}
+	if s.Binary {
+		g.traits |= holdsBinary
+	}
+	if opts.Follow || opts.Everything {
+		g.traits |= holdsLink
+	}
+	if s.Needs == nil || g.condition != nil {
+		opts.Guide = g.enter
+	}
+	return g
+}
+
+// Close releases the indexes.
+func (g *Guide) Close() {
+	for _, p := range g.plans {
+		if p != nil {
+			p.ix.close()
+		}
+	}
+}
+
+func (g *Guide) enter(operand string) func(walker.Listing) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.shelf == nil {
+		g.shelf, g.plans = new(readShelf()), map[Place]*plan{}
+	}
+	dir := filepath.Clean(operand)
+	place, covered := g.shelf.covering(dir)
+	p, known := g.plans[place]
+	if !known {
+		var q *question
+		if covered {
+			q = place.ask(askQuiet) // the watcher works while the postings are read
+			p = g.newPlan(place, q)
+			q.close()
+		}
+		g.plans[place] = p
+		if q == nil && g.Unwatched != nil {
+			g.Unwatched(dir)
+		}
+	}
+	if p == nil {
+		return nil
+	}
+	return p.list
+}
+
+// A plan is a guide's use of one index.
+type plan struct {
+	*Guide
+	ix         *reader
+	candidates bitset // files; nil if all are wanted
+	quiet      bitset // folders in which the watcher is sure that nothing has changed
+	worthwhile bitset // folders in or below which something may be wanted; only if any is quiet
+}
+
+func (g *Guide) newPlan(place Place, q *question) *plan {
+	ix, err := place.open()
+	if err != nil {
+		return nil
+	}
+	p := &plan{Guide: g, ix: ix}
+	if g.condition != nil {
+		if p.candidates, err = ix.candidates(g.condition); err == nil {
+			p.prune(q.quiet(ix))
+		}
+	}
+	if err != nil {
+		ix.close()
+		return nil
+	}
+	return p
+}
+
+// prune works out which folders a walk can pass by, given those that are quiet.
+func (p *plan) prune(quiet bitset) {
+	if quiet.empty() {
+		return
+	}
+	count := uint32(p.ix.folders.len())
+	worthwhile := newBitset(int(count))
+	mark := func(n uint32) {
+		for ; n < count && !worthwhile.has(n); n = p.ix.folders.at(n).parent {
+			worthwhile.add(n)
+		}
+	}
+	for n := range count {
+		if !quiet.has(n) || p.ix.folders.at(n).traits&p.traits != 0 {
+			mark(n)
+		}
+	}
+	err := p.ix.eachRun(func(r run) {
+		if p.candidates.hasAny(r.first, r.count) {
+			mark(r.folder)
+		}
+	})
+	if err == nil {
+		p.quiet, p.worthwhile = quiet, worthwhile
+	}
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (p *plan) list(l walker.Listing) error {
+	stamp, err := l.Stamp()
+	if err != nil {
+		return l.Read()
+	}
+	buf := buffers.Get().(*[]byte)
+	defer buffers.Put(buf)
+	n := p.ix.folders.find(stamp)
+	was, err := p.ix.listing(n, buf)
+	switch {
+	case err != nil:
+		return l.Read()
+	case was.stamp != stamp:
+		return p.compare(l, &was)
+	}
+	quiet := p.quiet.has(n)
+	for i := range was.len() {
+		r, name := was.at(i), was.name(i)
+		ruledOut := p.rulesOut(r)
+		// The walker looks for its rules among the dot-names and the marker.
+		if quiet && name[0] != '.' && string(name) != p.marker && (ruledOut || r.indexed(walker.Folder) && !p.worthwhile.has(r.number())) {
+			continue
+		}
+		l.Add(name, r.kind(), r.inode())
+		if ruledOut {
+			l.Spare(l.Len()-1, r.stamp())
+		}
+	}
+	return nil
+}
+
+// compare lists a folder whose entries have changed, and spares those that are left of what it was.
+func (p *plan) compare(l walker.Listing, was *listing) error {
+	err := l.Read()
+	for i, at := 0, 0; i < l.Len(); i++ {
+		name, kind, _ := l.At(i)
+		if r := was.seek(&at, name); r != nil && kind == walker.Regular && p.rulesOut(r) {
+			l.Spare(i, r.stamp())
+		}
+	}
+	return err
+}
+
+// rulesOut reports whether the entry, as it was indexed, is a file that cannot match.
+func (p *plan) rulesOut(r row) bool {
+	return p.candidates != nil && r.indexed(walker.Regular) && !p.candidates.has(r.number()) && (!p.Binary || !r.binary())
+}

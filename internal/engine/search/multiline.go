@@ -1,0 +1,96 @@
+package search
+
+// lookAhead is how far past a hit a multi-line pattern may look while its matches are listed.
+const lookAhead = 128
+
+// searchWhole reads all of in, for a pattern that can span lines.
+func (s *Searcher) searchWhole(in *input) error {
+	if !in.eof && cap(s.whole) > cap(in.buf) {
+		in.buf = append(s.whole[:0], in.buf...)
+	}
+	for !in.eof {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+		if err := in.read(); err != nil {
+			return err
+		}
+	}
+	if cap(in.buf) > cap(s.whole) && cap(in.buf) <= 2<<20 {
+		s.whole = in.buf
+	}
+	return s.searchSpanning(in.buf)
+}
+
+// searchSpanning searches a whole file. A hit is the lines of a match, with those of all matches that touch them.
+func (s *Searcher) searchSpanning(buf []byte) error {
+	if s.mmapBinaryCheck && !s.inspect(buf[:min(len(buf), bufferSize)], 0) {
+		return nil
+	}
+	var run Span // the lines of the matches that are not yet reported
+	for from, found := 0, int64(0); from < len(buf); found++ {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+		start, end, ok := s.scan.matcher.Find(buf, from)
+		if !ok || !s.Invert && s.MaxCount > 0 && found == s.MaxCount {
+			break
+		}
+		lines := s.scan.linesOf(buf, start, end, run)
+		from = max(end, start+1)
+		switch {
+		case s.Invert:
+			if !s.reportLines(buf, run.End, lines.Start) {
+				return nil
+			}
+			from = max(from, lines.End)
+		case lines.Start > run.End && !s.reportRun(buf, run):
+			return nil
+		case lines.Start <= run.End:
+			lines.Start = run.Start
+		}
+		run = lines
+	}
+	if s.Invert && s.reportLines(buf, run.End, len(buf)) || !s.Invert && s.reportRun(buf, run) {
+		s.reach(buf, len(buf))
+	}
+	return nil
+}
+
+// linesOf returns the lines that hold a match. It looks at no byte of known, the lines of earlier matches, again.
+func (s *scanner) linesOf(buf []byte, start, end int, known Span) Span {
+	lines := known
+	if start >= known.End {
+		lines.Start = lineStart(buf, known.End, start, s.Terminator)
+	}
+	if last := max(start, end-1); last >= known.End {
+		lines.End = lineEnd(buf, last, s.Terminator)
+	}
+	return lines
+}
+
+func (s *Searcher) reportRun(buf []byte, run Span) bool {
+	if run.Start == run.End {
+		return true
+	}
+	scan := &s.scan
+	scan.countTo(buf, run.Start)
+	h := hit{start: run.Start, end: run.End, line: scan.lines}
+	scan.spans = scan.spans[:0]
+	if s.Spans || s.CountOnly {
+		scan.spans, h.matches = s.appendMatches(scan.spans, scan.matcher, buf[:min(len(buf), run.End+lookAhead)], run.Start, run.End)
+	}
+	return s.report(buf, []hit{h}, scan.spans, 0)
+}
+
+// reportLines reports each line of buf[from:to] as a hit.
+func (s *Searcher) reportLines(buf []byte, from, to int) bool {
+	for scan := &s.scan; from < to; from = scan.counted {
+		scan.hits = scan.hits[:0]
+		scan.addLine(buf, from, lineEnd(buf, from, s.Terminator))
+		if !s.report(buf, scan.hits, nil, 0) {
+			return false
+		}
+	}
+	return true
+}
