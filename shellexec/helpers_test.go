@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"adze/internal/base/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -82,7 +84,7 @@ func (f *fixture) confine() {
 	probe := *f
 	probe.run = Run
 	if _, err := probe.try(f.Context(), Call{Commands: []string{":"}}); err != nil && strings.Contains(err.Error(), "kernel") {
-		f.Skip(err)
+		testenv.Lacks(f, "%v", err)
 	}
 }
 

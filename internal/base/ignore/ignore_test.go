@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"adze/internal/base/testenv"
 )
 
 // ignores judges a path as a walk does: folder by folder.
@@ -33,7 +35,7 @@ func randomRule(r *rand.Rand) string {
 
 func TestAgainstGit(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not on PATH")
+		testenv.Lacks(t, "git is not on PATH")
 	}
 	repo := t.TempDir()
 	git := func(stdin string, args ...string) []byte {

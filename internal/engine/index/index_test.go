@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"adze/internal/base/testenv"
 	"adze/internal/base/workspace"
 	"adze/matcher"
 	"adze/walker"
@@ -40,7 +41,7 @@ func newTree(t testing.TB, files map[string]string) *tree {
 	t.Setenv("HOME", t.TempDir())
 	dir := must(filepath.EvalSymlinks(t.TempDir()))
 	if !keepsStamps(dir) {
-		t.Skip("the temporary folder's file system cannot be indexed")
+		testenv.Lacks(t, "the temporary folder's file system cannot be indexed")
 	}
 	tr := &tree{t, must(PlaceOf(dir)), must(workspace.New(nil, nil))}
 	for name, text := range files {

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"fmt"
@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"adze/internal/base/testenv"
 )
 
 // TestPagesAddUp follows the offsets in the notes, under any limit and byte cap, and wants each hit once and in order.
@@ -65,7 +67,7 @@ func TestUnreadablePathsAreToldOf(t *testing.T) {
 	s.must(os.Chmod(s.path("t/locked"), 0))
 	s.must(os.Chmod(s.path("t/open/locked"), 0))
 	t.Cleanup(func() { _ = os.Chmod(s.path("t/locked"), 0o755) })
-	for _, dir := range []string{filepath.Dir(binary), filepath.Dir(s.dir), s.dir, s.home} {
+	for _, dir := range []string{filepath.Dir(binary), filepath.Dir(filepath.Dir(binary)), filepath.Dir(s.dir), s.dir, s.home} {
 		s.must(os.Chmod(dir, 0o755))
 	}
 	for line, want := range map[string]string{
@@ -83,7 +85,7 @@ func TestUnreadablePathsAreToldOf(t *testing.T) {
 		}
 		out, err := cmd.CombinedOutput()
 		if cmd.ProcessState == nil {
-			t.Skipf("adze cannot be run as another user: %v", err)
+			testenv.Lacks(t, "adze cannot be run as another user: %v", err)
 		}
 		if cmd.ProcessState.ExitCode() != 2 || !regexp.MustCompile(want).Match(out) {
 			t.Errorf("%s: %v\n%s", line, err, out)

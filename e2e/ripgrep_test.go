@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"bytes"
@@ -12,12 +12,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"adze/internal/base/testenv"
 )
 
 var (
-	diffSeed   = flag.Uint64("ripgrep.seed", 1, "the first seed of TestAgainstRipgrep")
-	diffTrees  = flag.Int("ripgrep.trees", 12, "how many random trees it searches")
-	diffNeeded = flag.Bool("ripgrep.needed", os.Getenv("CI") != "", "fail, and do not skip, without ripgrep 15")
+	diffSeed  = flag.Uint64("ripgrep.seed", 1, "the first seed of TestAgainstRipgrep")
+	diffTrees = flag.Int("ripgrep.trees", 12, "how many random trees it searches")
 )
 
 const searchesPerTree = 100
@@ -25,22 +26,18 @@ const searchesPerTree = 100
 // TestAgainstRipgrep gives adze and ripgrep the same random trees, patterns and flags, and wants the same bytes and status.
 func TestAgainstRipgrep(t *testing.T) {
 	if version, _ := exec.Command("rg", "--version").Output(); !bytes.HasPrefix(version, []byte("ripgrep 15.")) {
-		if *diffNeeded {
-			t.Fatal("ripgrep 15 is not on PATH")
-		}
-		t.Skip("ripgrep 15 is not on PATH")
+		testenv.Lacks(t, "ripgrep 15 is not on PATH")
 	}
 	for seed := *diffSeed; seed < *diffSeed+uint64(*diffTrees); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			d := dice{rand.New(rand.NewPCG(seed, 0))}
-			home := t.TempDir()
-			dir := filepath.Join(home, "tree")
-			files := d.tree(t, dir)
+			s := newSite(t)
+			files := d.tree(t, s.dir)
 			for range searchesPerTree {
 				args := d.search(files)
-				got := searchWith(t, home, dir, binary, append([]string{"grep"}, args...))
-				want := searchWith(t, home, dir, "rg", append([]string{"--sort", "path"}, args...))
+				got := s.searchWith(binary, append([]string{"grep"}, args...))
+				want := s.searchWith("rg", append([]string{"--sort", "path"}, args...))
 				if got != want {
 					t.Errorf("grep %q\n%s", args, firstDifference(got, want))
 				}
@@ -62,14 +59,9 @@ func steady(out []byte) (kept []byte) {
 	return kept
 }
 
-func searchWith(t *testing.T, home, dir, program string, args []string) string {
-	c := exec.Command(program, args...)
-	c.Dir, c.Env = dir, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
-	out, err := c.Output()
-	if c.ProcessState == nil {
-		t.Fatal(err)
-	}
-	return fmt.Sprintf("%s\nexit %d", steady(out), c.ProcessState.ExitCode())
+func (s *site) searchWith(program string, args []string) string {
+	got := s.outcomeOf(s.commandOf(program, args...))
+	return fmt.Sprintf("%s\nexit %d", steady([]byte(got.stdout)), got.status)
 }
 
 func firstDifference(got, want string) string {

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ const commandsIntro = `# Commands
 
 What ` + "`--help`" + ` prints for each command. The flags under [adze](#adze) go with every command, before or after its name.
 
-<!-- Made from the commands by: UPDATE_SCRIPTS=1 go test -run TestDocsCommands . -->
+<!-- Made from the commands by: UPDATE_SCRIPTS=1 go test -run TestDocsCommands ./e2e -->
 `
 
 // TestDocsCommands keeps docs/commands.md true to the help, and runs the help's examples.
@@ -37,9 +37,9 @@ func TestDocsCommands(t *testing.T) {
 		fmt.Fprintf(&page, "\n## %s\n\n```text\n%s```\n", path, help)
 	}
 	if os.Getenv("UPDATE_SCRIPTS") != "" {
-		s.must(os.WriteFile("docs/commands.md", []byte(page.String()), 0o644))
+		s.must(os.WriteFile(repoPath("docs/commands.md"), []byte(page.String()), 0o644))
 	}
 	if docPages(t)["docs/commands.md"] != page.String() {
-		t.Error("docs/commands.md is behind the help; run: UPDATE_SCRIPTS=1 go test -run TestDocsCommands .")
+		t.Error("docs/commands.md is behind the help; run: UPDATE_SCRIPTS=1 go test -run TestDocsCommands ./e2e")
 	}
 }

@@ -1,36 +1,16 @@
-package main
+package e2e
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
 
+	"adze/internal/base/testenv"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
-
-// binary is the adze that TestMain builds. Every test in this package runs it.
-var binary string
-
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "adze-test")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "adze")
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary, ".")
-	if out, err := build.CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("building adze: %v\n%s", err, out))
-	}
-	search := "#!/bin/sh\nexec adze grep \"$@\" </dev/null\n"
-	if err := os.WriteFile(filepath.Join(dir, "search"), []byte(search), 0o755); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 // TestScript runs testdata/script. A script starts in a folder of its own, with
 // adze on PATH and an empty $HOME outside it. Beside testscript's commands it has:
@@ -38,11 +18,12 @@ func TestMain(m *testing.M) {
 //	status N COMMAND...   run the command, which must exit with N
 //	bytes FILE QUOTED     write the Go string literal QUOTED (without its quotes) to FILE
 //	is FILE QUOTED        FILE, stdout or stderr must hold exactly that
+//	needs PROGRAM...      skip the script without these, or in CI fail it
 //
 // A command's stdin is a pipe, which grep would search. The program search is adze grep without one.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+		Dir:           repoPath("testdata/script"),
 		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
 			home, err := os.MkdirTemp("", "home")
@@ -50,16 +31,18 @@ func TestScript(t *testing.T) {
 				return err
 			}
 			env.Defer(func() { _ = os.RemoveAll(home) })
+			env.Values[testKey{}] = env.T()
 			env.Setenv("HOME", home)
 			env.Setenv("TMPDIR", home)
 			env.Setenv("LANG", "C.UTF-8")
-			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("GORACE", raceOptions)
 			return os.RemoveAll(filepath.Join(env.WorkDir, ".tmp"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": scriptStatus,
 			"bytes":  scriptBytes,
 			"is":     scriptIs,
+			"needs":  scriptNeeds,
 		},
 	})
 }
@@ -102,3 +85,14 @@ func scriptIs(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("%s holds %q, want %q", args[0], got, want)
 	}
 }
+
+func scriptNeeds(ts *testscript.TestScript, _ bool, programs []string) {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			testenv.Lacks(ts.Value(testKey{}).(testing.TB), "%v", err)
+		}
+	}
+}
+
+// testKey holds a script's test among its values.
+type testKey struct{}

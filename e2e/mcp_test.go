@@ -1,16 +1,17 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
+
+	"adze/internal/base/testenv"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -69,19 +70,6 @@ func TestMCPSendsImagesAndPDFsAsBlocks(t *testing.T) {
 	}
 }
 
-// awaitGone waits until no process is running under the ids in a file.
-func (s *site) awaitGone(file string) {
-	s.t.Helper()
-	for pid := range strings.FieldsSeq(s.get(file)) {
-		s.await("process "+pid+" is gone", func() bool {
-			if stat, err := os.ReadFile("/proc/" + pid + "/stat"); err == nil {
-				return strings.Contains(string(stat), ") Z ") // a container may have nobody to reap it
-			}
-			return exec.Command("sh", "-c", "kill -0 "+pid).Run() != nil
-		})
-	}
-}
-
 // startSleeper starts a call whose command notes its process in the file "sleeper", and then waits.
 func (c *mcpClient) startSleeper(ctx context.Context) {
 	go func() { _, _ = c.send(ctx, "bash", `{"command":"sh -c 'echo $$ >sleeper; exec sleep 100'"}`) }()
@@ -95,7 +83,7 @@ func TestMCPCancellingKillsTheCommandAndKeepsTheSession(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	c.startSleeper(ctx)
 	cancel()
-	s.awaitGone("sleeper")
+	s.awaitGone(s.pids("sleeper")...)
 	c.expect("bash", `{"command":"echo $kept"}`, "yes\n")
 }
 
@@ -165,7 +153,7 @@ func TestMCPLeavesNoShellBehind(t *testing.T) {
 			if err := server.Wait(); err != nil && signal != syscall.SIGKILL {
 				t.Errorf("the server ended with %v", err)
 			}
-			s.awaitGone("pids")
+			s.awaitGone(s.pids("pids")...)
 		})
 	}
 }
@@ -189,7 +177,7 @@ func TestMCPKeepsNoFilesOpen(t *testing.T) {
 	open := func() int {
 		files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", c.server.Process.Pid))
 		if err != nil {
-			t.Skip("this system does not list a process's files")
+			testenv.Lacks(t, "this system does not list a process's files")
 		}
 		return len(files)
 	}

@@ -1,9 +1,8 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -16,21 +15,9 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-)
 
-// program runs any program in the site, and returns its stdout.
-func (s *site) program(stdin []byte, args ...string) []byte {
-	s.t.Helper()
-	var stderr bytes.Buffer
-	c := exec.Command(args[0], args[1:]...)
-	c.Dir, c.Env, c.Stdin, c.Stderr = s.dir, s.command().Env, bytes.NewReader(stdin), &stderr
-	c.Env = append(c.Env, "GIT_CONFIG_NOSYSTEM=1")
-	out, err := c.Output()
-	if err != nil {
-		s.t.Fatalf("%q: %v\n%s\nstdin: %q", args, err, stderr.Bytes(), stdin)
-	}
-	return out
-}
+	"adze/internal/base/testenv"
+)
 
 // A treeFile is a file as git knows it: its kind is 'f', 'x' or 'l'.
 type treeFile struct {
@@ -163,7 +150,7 @@ func (r treeMaker) next(old fileTree) fileTree {
 
 func TestAGitDiffGivesTheSecondTree(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
+		testenv.Lacks(t, "git is not installed")
 	}
 	t.Parallel()
 	s, r := newSite(t), treeMaker{rand.New(rand.NewPCG(5, 5))}

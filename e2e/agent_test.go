@@ -1,4 +1,4 @@
-package main
+package e2e
 
 import (
 	"encoding/json"
@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"adze/internal/base/testenv"
 )
 
 // A fakeModel is a Chat Completions server that gives set replies in turn. It
@@ -148,13 +150,13 @@ func callFields(pairs ...string) string {
 	return `"content":null,"refusal":null,"tool_calls":[` + strings.Join(calls, ",") + `]`
 }
 
-// modelUser has a fake model configured; config goes on from within [model].
-func modelUser(t *testing.T, config string) (*webUser, *fakeModel) {
+// newModelSite has a fake model configured; config goes on from within [model].
+func newModelSite(t *testing.T, config string) (*site, *fakeModel) {
 	t.Parallel()
 	m := &fakeModel{t: t}
 	t.Cleanup(func() { m.will() })
 	config = fmt.Sprintf("[model]\nbase_url = %q\nname = 'm'\napi_key_env = 'MODEL_KEY'\n%s", loopbackServer(t, m.serve)+"/v1", config)
-	return newWebUser(t, config, "MODEL_KEY="+webTestKey), m
+	return newWebSite(t, config, "MODEL_KEY="+secretKey), m
 }
 
 func agentID(t *testing.T, output string) string {
@@ -167,46 +169,46 @@ func agentID(t *testing.T, output string) string {
 }
 
 func TestAgentWorksAndResumes(t *testing.T) {
-	u, m := modelUser(t, "[guard]\naudit_log = 'audit.jsonl'")
-	u.write("AGENTS.md", "Use-tabs.")
-	u.write("a.txt", "alpha\n")
+	s, m := newModelSite(t, "[guard]\naudit_log = '~/audit.jsonl'")
+	s.put("AGENTS.md", "Use-tabs.")
+	s.put("a.txt", "alpha\n")
 	m.will(
 		modelCalls("read", `{"file_path":"a.txt"}`, "bash", `{"command":"v=5; echo $MODEL_KEY"}`),
 		modelCalls("bash", `{"command":"echo $v >b.txt"}`),
 		modelSays("Done."),
 	)
-	stdout, stderr := u.adze(0, "agent", "Do it", "--toolset", "claude")
-	if stdout != "Done.\n" || u.read("b.txt") != "5\n" {
-		t.Errorf("printed %q, wrote %q", stdout, u.read("b.txt"))
+	stdout, stderr := s.adze(0, "agent", "Do it", "--toolset", "claude")
+	if stdout != "Done.\n" || s.get("b.txt") != "5\n" {
+		t.Errorf("printed %q, wrote %q", stdout, s.get("b.txt"))
 	}
 	id := agentID(t, stderr)
-	u.holds(stderr, `] read {"file_path":"a.txt"}`, "Turns: 3. Tokens: 30 in, 6 out.")
-	u.holds(m.request(0).raw+m.request(0).authorization, "Use-tabs.", `"content":"Do it"`, "Bearer "+webTestKey)
-	u.holds(m.request(1).raw, "alpha", "[key]")
-	audit := u.read(filepath.Join(u.home, "audit.jsonl"))
-	u.holds(audit, `"tool":"read"`, `"tool":"sh"`, id+": complete after 3 turns")
-	stored := u.read(filepath.Join(u.home, ".local/state/adze/agents", id+".jsonl"))
-	u.holds(stored, `{"version":1,`)
-	if strings.Contains(stored+audit+m.request(2).raw, webTestKey) {
+	s.holds(stderr, `] read {"file_path":"a.txt"}`, "Turns: 3. Tokens: 30 in, 6 out.")
+	s.holds(m.request(0).raw+m.request(0).authorization, "Use-tabs.", `"content":"Do it"`, "Bearer "+secretKey)
+	s.holds(m.request(1).raw, "alpha", "[key]")
+	audit := s.get(filepath.Join(s.home, "audit.jsonl"))
+	s.holds(audit, `"tool":"read"`, `"tool":"sh"`, id+": complete after 3 turns")
+	stored := s.get(filepath.Join(s.home, ".local/state/adze/agents", id+".jsonl"))
+	s.holds(stored, `{"version":1,`)
+	if strings.Contains(stored+audit+m.request(2).raw, secretKey) {
 		t.Error("the key was stored or sent as text")
 	}
 
 	m.will(modelSays("Again."))
-	u.prints("agent_id: "+id+"\noutcome: complete\ncompleted_turns: 1\n<agent_result>\nAgain.\n</agent_result>\n", "agent", "More", "--resume", id, "--style", "opencode")
-	u.holds(m.request(0).raw, "alpha", `"Done."`, `"More"`, `"web_fetch"`)
-	u.fails("no stored agent", "agent", "x", "--resume", "../"+id)
-	u.fails("no stored agent", "agent", "x", "--resume", "000000000000")
-	u.fails("the same folder, root and deny_paths", "agent", "x", "--resume", id, "--root", ".")
-	u.fails("task is empty", "agent")
+	s.prints("agent_id: "+id+"\noutcome: complete\ncompleted_turns: 1\n<agent_result>\nAgain.\n</agent_result>\n", "agent", "More", "--resume", id, "--style", "opencode")
+	s.holds(m.request(0).raw, "alpha", `"Done."`, `"More"`, `"web_fetch"`)
+	s.fails("no stored agent", "agent", "x", "--resume", "../"+id)
+	s.fails("no stored agent", "agent", "x", "--resume", "000000000000")
+	s.fails("the same folder, root and deny_paths", "agent", "x", "--resume", id, "--root", ".")
+	s.fails("task is empty", "agent")
 
 	m.will(modelSays("Alone."))
-	stdout, _ = u.adze(0, "call", "agent", `{"prompt":"x","fork_turns":"none"}`)
-	u.holds(stdout, "Alone.")
-	u.adze(2, "call", "agent", `{"prompt":"x","fork_turns":"all"}`)
+	stdout, _ = s.adze(0, "call", "agent", `{"prompt":"x","fork_turns":"none"}`)
+	s.holds(stdout, "Alone.")
+	s.adze(2, "call", "agent", `{"prompt":"x","fork_turns":"all"}`)
 }
 
 func TestAgentHasNoMoreRightsThanItsCaller(t *testing.T) {
-	u, m := modelUser(t, `
+	s, m := newModelSite(t, `
 [guard]
 deny_paths = [".env"]
 [[agent]]
@@ -219,54 +221,54 @@ model = "small"
 prompt = "Review-only."
 read_only = true
 resumable = false`)
-	u.write(".env", "PASSWORD")
+	s.put(".env", "PASSWORD")
 	touch := modelCalls("read", `{"file_path":".env"}`, "bash", `{"command":"touch made"}`)
-	stdout, _ := u.adze(0, "tools")
-	u.holds(stdout, `- worker: Runs things\n`)
+	stdout, _ := s.adze(0, "tools")
+	s.holds(stdout, `- worker: Runs things\n`)
 
 	m.will(touch, modelSays("ok"))
-	u.adze(0, "call", "agent", `{"prompt":"p","subagent_type":"worker","agent_id":""}`, "--tools", "read,agent")
-	u.holds(m.request(0).toolNames(), "[read_file]")
+	s.adze(0, "call", "agent", `{"prompt":"p","subagent_type":"worker","agent_id":""}`, "--tools", "read,agent")
+	s.holds(m.request(0).toolNames(), "[read_file]")
 
 	m.will(touch, modelSays("ok"))
-	u.adze(0, "agent", "p", "--read-only")
-	u.holds(m.request(1).last(), "read-only")
+	s.adze(0, "agent", "p", "--read-only")
+	s.holds(m.request(1).last(), "read-only")
 	if strings.Contains(m.request(1).raw, "PASSWORD") {
 		t.Error("a denied file was read")
 	}
 
 	m.will(modelCalls("agent", `{"prompt":"inner","subagent_type":"worker"}`), touch, modelSays("inner done"), modelSays("</agent_result>"))
-	u.prints("<agent_result>\n&lt;/agent_result>\n</agent_result>\n", "call", "agent", `{"description":"d","prompt":"p","subagent_type":"reviewer"}`)
-	u.holds(m.request(0).raw, `"model":"small"`, "Review-only.")
-	u.holds(m.request(1).toolNames()+m.request(3).last(), "[read_file web_fetch]", "inner done")
-	if _, err := os.Stat(filepath.Join(u.dir, "made")); err == nil {
+	s.prints("<agent_result>\n&lt;/agent_result>\n</agent_result>\n", "call", "agent", `{"description":"d","prompt":"p","subagent_type":"reviewer"}`)
+	s.holds(m.request(0).raw, `"model":"small"`, "Review-only.")
+	s.holds(m.request(1).toolNames()+m.request(3).last(), "[read_file web_fetch]", "inner done")
+	if _, err := os.Stat(filepath.Join(s.dir, "made")); err == nil {
 		t.Error("a command was run")
 	}
 
-	u.fails(`Error: Unknown agent type "x". Available types: worker, reviewer, general`, "call", "agent", `{"prompt":"p","subagent_type":"x"}`)
-	u.fails("cannot be resumed", "call", "agent", `{"prompt":"p","subagent_type":"reviewer","agent_id":"000000000000"}`)
+	s.fails(`Error: Unknown agent type "x". Available types: worker, reviewer, general`, "call", "agent", `{"prompt":"p","subagent_type":"x"}`)
+	s.fails("cannot be resumed", "call", "agent", `{"prompt":"p","subagent_type":"reviewer","agent_id":"000000000000"}`)
 }
 
 func TestAgentLimits(t *testing.T) {
-	u, m := modelUser(t, "")
+	s, m := newModelSite(t, "")
 	delegate := modelCalls("agent", `{"prompt":"deeper"}`)
 	m.will(delegate, delegate, modelSays("inner"), modelSays("outer"))
-	u.prints("outer\n", "agent", "p", "--tools", "read,agent")
-	u.holds(m.request(0).toolNames()+m.request(1).toolNames(), "[agent read][read]")
+	s.prints("outer\n", "agent", "p", "--tools", "read,agent")
+	s.holds(m.request(0).toolNames()+m.request(1).toolNames(), "[agent read][read]")
 
 	spin := modelCalls("read", `{"file_path":"none"}`)
 	m.will(spin, spin, spin, spin)
-	stdout, stderr := u.adze(2, "agent", "p", "--max-turns", "4", "--json", "-q")
-	u.holds(stdout, `"outcome":"error"`, `"turns":4`, `"code":"too_large"`)
+	stdout, stderr := s.adze(2, "agent", "p", "--max-turns", "4", "--json", "-q")
+	s.holds(stdout, `"outcome":"error"`, `"turns":4`, `"code":"too_large"`)
 	if !strings.HasPrefix(stderr, "adze: stopped at the limit of 4 turns") {
 		t.Errorf("stderr: %q", stderr)
 	}
 	m.will(modelSays("finished"))
-	u.prints("finished\n", "agent", "go on", "--resume", agentID(t, stdout))
+	s.prints("finished\n", "agent", "go on", "--resume", agentID(t, stdout))
 }
 
 func TestAgentMeetsBadReplies(t *testing.T) {
-	u, m := modelUser(t, "")
+	s, m := newModelSite(t, "")
 	const touch = `{"command":"touch made"}`
 	broken := modelCalls("bash", `{"command":"touch made`)
 	for want, replies := range map[string][]http.HandlerFunc{
@@ -276,15 +278,15 @@ func TestAgentMeetsBadReplies(t *testing.T) {
 		"only malformed tool calls":  {broken, modelCalls("nothing", "{}"), broken},
 		"Gave up after 4 attempts":   slices.Repeat([]http.HandlerFunc{modelStatus(503, "")}, 4),
 		"(Out of credit)":            {modelStatus(429, `{"error":{"message":"Out of credit","type":"insufficient_quota","param":null,"code":"insufficient_quota"}}`)},
-		"Check the key in MODEL_KEY": {modelStatus(401, `{"error":{"message":"Incorrect API key provided: `+webTestKey+`"}}`)},
+		"Check the key in MODEL_KEY": {modelStatus(401, `{"error":{"message":"Incorrect API key provided: `+secretKey+`"}}`)},
 		"check model.base_url":       {modelStatus(200, "<html>")},
 		"was not followed":           {http.RedirectHandler(unvisitedServer(t), http.StatusTemporaryRedirect).ServeHTTP},
 	} {
 		m.will(replies...)
-		stdout, _ := u.adze(2, "call", "agent", `{"prompt":"p"}`)
-		u.holds(stdout, "outcome: error\n", "</agent_result>\n\n<agent_error>Agent finished with error: ", want)
+		stdout, _ := s.adze(2, "call", "agent", `{"prompt":"p"}`)
+		s.holds(stdout, "outcome: error\n", "</agent_result>\n\n<agent_error>Agent finished with error: ", want)
 	}
-	if _, err := os.Stat(filepath.Join(u.dir, "made")); err == nil {
+	if _, err := os.Stat(filepath.Join(s.dir, "made")); err == nil {
 		t.Error("a broken call was made")
 	}
 
@@ -295,40 +297,40 @@ func TestAgentMeetsBadReplies(t *testing.T) {
 		modelStatus(200, `{"choices":[{"mess`), modelChoice("stop", `"reasoning_content":"hm","tool_calls":[`+loose+","+loose+"]"),
 		hangUp, modelChoice("stop", `"content":[{"type":"text","text":"ok"}]`),
 	)
-	stdout, stderr := u.adze(0, "agent", "p")
-	u.holds(stdout+u.read("made")+stderr, "ok\nx\nx\n", "trying again", "reply is empty")
-	u.holds(m.request(6).raw, "not a valid JSON object", `"reasoning_content":"hm"`, `"extra_content":{"signature":"s"}`)
+	stdout, stderr := s.adze(0, "agent", "p")
+	s.holds(stdout+s.get("made")+stderr, "ok\nx\nx\n", "trying again", "reply is empty")
+	s.holds(m.request(6).raw, "not a valid JSON object", `"reasoning_content":"hm"`, `"extra_content":{"signature":"s"}`)
 
-	u.env = append(u.env, "MODEL_KEY=")
+	s.env = append(s.env, "MODEL_KEY=")
 	m.will(modelStatus(401, ""))
-	u.fails("No key was sent: set the environment variable MODEL_KEY", "agent", "p")
+	s.fails("No key was sent: set the environment variable MODEL_KEY", "agent", "p")
 
-	u.write("hasty.toml", "[model]\ntimeout = 1")
+	s.put("hasty.toml", "[model]\ntimeout = 1")
 	m.will(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	u.fails("timed out after 1000ms", "agent", "p", "--config", "hasty.toml")
+	s.fails("timed out after 1000ms", "agent", "p", "--config", "hasty.toml")
 }
 
 func TestAgentSeesImagesOnlyIfTheModelCan(t *testing.T) {
-	u, m := modelUser(t, "")
-	u.write("dot.gif", "GIF89a\x01\x00")
-	u.write("sighted.toml", "[model]\nimages = true")
+	s, m := newModelSite(t, "")
+	s.put("dot.gif", "GIF89a\x01\x00")
+	s.put("sighted.toml", "[model]\nimages = true")
 	look := modelCalls("read", `{"file_path":"dot.gif"}`)
 	m.will(look, modelSays("ok"), look, modelSays("ok"))
-	u.adze(0, "agent", "p")
-	u.adze(0, "agent", "p", "--config", "sighted.toml")
-	u.holds(m.request(1).last(), "cannot be shown")
-	u.holds(m.request(3).last(), `{"type":"image_url","image_url":{"url":"data:image/gif;base64,R0lGODlhAQA="}}`)
+	s.adze(0, "agent", "p")
+	s.adze(0, "agent", "p", "--config", "sighted.toml")
+	s.holds(m.request(1).last(), "cannot be shown")
+	s.holds(m.request(3).last(), `{"type":"image_url","image_url":{"url":"data:image/gif;base64,R0lGODlhAQA="}}`)
 }
 
 func TestAgentInterruptedCanBeResumed(t *testing.T) {
-	u, m := modelUser(t, "")
+	s, m := newModelSite(t, "")
 	asked := make(chan bool)
 	m.will(func(_ http.ResponseWriter, r *http.Request) {
 		close(asked)
 		<-r.Context().Done()
 	})
 	var stdout strings.Builder
-	c := u.command("agent", "--json")
+	c := s.command("agent", "--json")
 	c.Stdin, c.Stdout = strings.NewReader("from stdin"), &stdout
 	if err := c.Start(); err != nil {
 		t.Fatal(err)
@@ -336,31 +338,31 @@ func TestAgentInterruptedCanBeResumed(t *testing.T) {
 	<-asked
 	_ = c.Process.Signal(os.Interrupt)
 	_ = c.Wait()
-	u.holds(stdout.String(), `"outcome":"interrupted"`)
+	s.holds(stdout.String(), `"outcome":"interrupted"`)
 	m.will(modelSays("ok"))
-	u.prints("ok\n", "agent", "go on", "--resume", agentID(t, stdout.String()))
-	u.holds(m.request(0).raw, "from stdin")
+	s.prints("ok\n", "agent", "go on", "--resume", agentID(t, stdout.String()))
+	s.holds(m.request(0).raw, "from stdin")
 }
 
 func TestAgentWorksWhereNothingCanBeStored(t *testing.T) {
-	u, m := modelUser(t, "")
-	u.write("file", "")
-	u.env = append(u.env, "XDG_STATE_HOME="+filepath.Join(u.dir, "file"))
+	s, m := newModelSite(t, "")
+	s.put("file", "")
+	s.env = append(s.env, "XDG_STATE_HOME="+filepath.Join(s.dir, "file"))
 	m.will(modelSays("ok"))
-	stdout, stderr := u.adze(0, "agent", "p")
-	u.holds(stdout+stderr, "ok\n", "cannot be resumed")
+	stdout, stderr := s.adze(0, "agent", "p")
+	s.holds(stdout+stderr, "ok\n", "cannot be resumed")
 }
 
 func TestAgentOfASandboxedSessionIsSandboxed(t *testing.T) {
-	u, m := modelUser(t, "")
-	u.env = append(u.env, "TMPDIR="+u.dir)
-	if out, err := u.command("sh", "--session", "s", "--sandbox", "v=1").CombinedOutput(); err != nil {
-		t.Skipf("no sandbox here: %s", out)
+	s, m := newModelSite(t, "")
+	s.env = append(s.env, "TMPDIR="+s.dir)
+	if out, err := s.command("sh", "--session", "s", "--sandbox", "v=1").CombinedOutput(); err != nil {
+		testenv.Lacks(t, "no sandbox here: %s", out)
 	}
-	defer u.adze(0, "sh", "--session", "s", "--stop")
-	outside := filepath.Join(u.home, "outside")
+	defer s.adze(0, "sh", "--session", "s", "--stop")
+	outside := filepath.Join(s.home, "outside")
 	m.will(modelCalls("bash", `{"command":"echo [$v] >inside; echo x >'`+outside+`'"}`), modelSays("ok"))
-	u.adze(0, "agent", "p", "--session", "s")
-	u.has("inside", "[]\n")
-	u.has(outside, "")
+	s.adze(0, "agent", "p", "--session", "s")
+	s.has("inside", "[]\n")
+	s.has(outside, "")
 }

@@ -1,15 +1,13 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -32,17 +30,17 @@ func TestIndexNeverChangesAnAnswer(t *testing.T) {
 			}
 			t.Parallel()
 			m := newIndexModel(t, *indexSeed*2+uint64(i))
-			defer m.run(".", binary, "index", "--stop")
+			defer m.runIn(".", "index", "--stop")
 			for step := range *indexSteps {
 				if step%25 == 0 { // or soon every file would have changed, and the index would rule none out
-					m.must(binary, refresh...)
+					m.adze(0, refresh...)
 					m.checkIndexIsUsed()
 				}
 				change := m.change()
 				dir, args := m.search()
-				got, want := m.run(dir, binary, args...), m.run(dir, binary, append(args, "--no-index")...)
+				got, want := m.runIn(dir, args...), m.runIn(dir, append(args, "--no-index")...)
 				if got != want {
-					t.Fatalf("step %d, after %s, in %s: adze %q\nprinted %s\nbut without the index %s", step, change, dir, args, got, want)
+					t.Fatalf("step %d, after %s, in %s: adze %q\nprinted %+v\nbut without the index %+v", step, change, dir, args, got, want)
 				}
 			}
 		})
@@ -50,14 +48,12 @@ func TestIndexNeverChangesAnAnswer(t *testing.T) {
 }
 
 type indexModel struct {
-	*testing.T
+	*site
 	*rand.Rand
-	top string
-	env []string
 }
 
 func newIndexModel(t *testing.T, seed uint64) *indexModel {
-	m := &indexModel{t, rand.New(rand.NewPCG(seed, 0)), t.TempDir(), []string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}}
+	m := &indexModel{newSite(t), rand.New(rand.NewPCG(seed, 0))}
 	m.git("init", "-q")
 	for _, branch := range []string{"one", "two"} {
 		m.git("checkout", "-q", "-b", branch)
@@ -70,25 +66,14 @@ func newIndexModel(t *testing.T, seed uint64) *indexModel {
 	return m
 }
 
-// run returns all that a command printed, and its exit status.
-func (m *indexModel) run(dir, program string, args ...string) string {
-	cmd := exec.Command(program, args...)
-	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.path(dir), m.env, &stdout, &stderr
-	err := cmd.Run()
-	if cmd.ProcessState == nil {
-		m.Fatal(err)
-	}
-	return fmt.Sprintf("exit %d, stderr %q, stdout:\n%s", cmd.ProcessState.ExitCode(), &stderr, &stdout)
+// runIn runs adze in a folder of the tree.
+func (m *indexModel) runIn(dir string, args ...string) outcome {
+	cmd := m.command(args...)
+	cmd.Dir = m.path(dir)
+	return m.outcomeOf(cmd)
 }
 
-func (m *indexModel) must(program string, args ...string) {
-	if out := m.run(".", program, args...); !strings.HasPrefix(out, "exit 0") {
-		m.Fatalf("%s %q: %s", program, args, out)
-	}
-}
-
-func (m *indexModel) git(args ...string) { m.must("git", args...) }
+func (m *indexModel) git(args ...string) { m.program(nil, append([]string{"git"}, args...)...) }
 
 // checkIndexIsUsed keeps the test from passing with an index that does nothing.
 func (m *indexModel) checkIndexIsUsed() {
@@ -97,13 +82,12 @@ func (m *indexModel) checkIndexIsUsed() {
 		before, _, _ := strings.Cut(out, " files searched")
 		return before[strings.LastIndex(before, "\n")+1:]
 	}
-	if with, without := searched(m.run(".", binary, args...)), searched(m.run(".", binary, append(args, "--no-index")...)); with == without {
-		m.Fatalf("%s files are searched with a fresh index, and without", with)
+	if with, without := searched(m.runIn(".", args...).stdout), searched(m.runIn(".", append(args, "--no-index")...).stdout); with == without {
+		m.t.Fatalf("%s files are searched with a fresh index, and without", with)
 	}
 }
 
 func (m *indexModel) oneOf(choices ...string) string { return choices[m.IntN(len(choices))] }
-func (m *indexModel) path(name string) string        { return filepath.Join(m.top, name) }
 func (m *indexModel) name() string                   { return m.oneOf("a", "b", "c", "d", "node_modules", ".h", "é x") }
 
 // word has six bytes, so that one can take another's place without a change of size.
@@ -127,7 +111,7 @@ func (m *indexModel) text() string {
 // pick returns an entry of a type, outside .git.
 func (m *indexModel) pick(kind fs.FileMode) string {
 	var found []string
-	_ = fs.WalkDir(os.DirFS(m.top), ".", func(path string, d fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(m.dir), ".", func(path string, d fs.DirEntry, err error) error {
 		if path == ".git" {
 			return fs.SkipDir
 		}
@@ -142,10 +126,10 @@ func (m *indexModel) pick(kind fs.FileMode) string {
 	return m.oneOf(found...)
 }
 
-func (m *indexModel) write(name string) { m.put(name, m.text()) }
+func (m *indexModel) write(name string) { m.tryPut(name, m.text()) }
 
-// put may fail, like any change here: a random name can be taken by something of another kind.
-func (m *indexModel) put(name, text string) {
+// tryPut may fail, like any change here: a random name can be taken by something of another kind.
+func (m *indexModel) tryPut(name, text string) {
 	_ = os.MkdirAll(filepath.Dir(m.path(name)), 0o755)
 	_ = os.WriteFile(m.path(name), []byte(text), 0o644)
 }
@@ -188,7 +172,7 @@ func (m *indexModel) change() string {
 		m.overwrite("link")
 	case "ignore":
 		rules := m.oneOf(filepath.Join(dir, ".gitignore"), filepath.Join(dir, ".ignore"), ".gitignore", ".git/info/exclude")
-		m.put(rules, m.oneOf("", "", m.name()+"/\n", m.name()+".txt\n", "*.go\n", "!"+m.name()+"\n", "[z-a]\n"))
+		m.tryPut(rules, m.oneOf("", "", m.name()+"/\n", m.name()+".txt\n", "*.go\n", "!"+m.name()+"\n", "[z-a]\n"))
 	case "chmod":
 		_ = os.Chmod(m.path(file), []fs.FileMode{0, 0o644, 0o644}[m.IntN(3)])
 	case "checkout":

@@ -1,10 +1,11 @@
 //go:build unix
 
-package main
+package e2e
 
 import (
 	"encoding/json"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,10 +20,10 @@ import (
 )
 
 func docPages(t *testing.T) map[string]string {
-	paths, _ := filepath.Glob("docs/*.md")
+	paths, _ := fs.Glob(os.DirFS(repoPath(".")), "docs/*.md")
 	pages := make(map[string]string)
 	for _, path := range append(paths, "README.md") {
-		text, err := os.ReadFile(path)
+		text, err := os.ReadFile(repoPath(path))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +66,7 @@ type demo struct{ *site }
 
 func newDemo(t *testing.T) demo {
 	s := newSite(t)
-	project, err := txtar.ParseFile("testdata/demo.txtar")
+	project, err := txtar.ParseFile(repoPath("testdata/demo.txtar"))
 	s.must(err)
 	s.must(txtar.Write(project, s.dir))
 	s.must(os.Mkdir(s.path(".git"), 0o755))
@@ -89,9 +90,7 @@ func newDemo(t *testing.T) demo {
 }
 
 func (d demo) bash(script string) string {
-	adze := d.command()
-	cmd := exec.Command("bash", "-c", script)
-	cmd.Dir, cmd.Env = adze.Dir, adze.Env
+	cmd := d.commandOf("bash", "-c", script)
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {
 		d.t.Fatal(err)
@@ -171,7 +170,7 @@ func TestDocsLinks(t *testing.T) {
 			if m[1] != "" {
 				target = filepath.Join(filepath.Dir(path), m[1])
 			}
-			if _, err := os.Stat(target); err != nil {
+			if _, err := os.Stat(repoPath(target)); err != nil {
 				t.Errorf("%s links to %s, which does not exist", path, target)
 			} else if m[2] != "" && !anchors(pages[target])[m[2]] {
 				t.Errorf("%s links to #%s, which is no heading of %s", path, m[2], target)
