@@ -14,6 +14,7 @@ import (
 	"adze/editor/internal/journal"
 	"adze/editor/internal/text"
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 )
 
@@ -111,9 +112,9 @@ type Version struct {
 
 // Text returns the content as UTF-8 if it is UTF-16, and else as it is. ok is false for a binary file.
 func (v Version) Text() (content []byte, ok bool) {
-	body, form := text.Decode(v.Data)
+	body, form := textfile.Decode(v.Data)
 	content = v.Data
-	if form.Wide() {
+	if form.Converted() {
 		content = body
 	}
 	return content, !text.Binary(body)
@@ -294,7 +295,7 @@ func (c *Change) editText(name string, edit func(f *file, body []byte) ([]byte, 
 	if !f.After.Exists() {
 		return &PathError{Path: name, Kind: fault.NotFound}
 	}
-	body, form := text.Decode(f.After.Data)
+	body, form := textfile.Decode(f.After.Data)
 	if text.Binary(body) {
 		return errBinary(name)
 	}
@@ -308,7 +309,7 @@ func (c *Change) editText(name string, edit func(f *file, body []byte) ([]byte, 
 	return err
 }
 
-func encode(name string, body []byte, form text.Form) ([]byte, error) {
+func encode(name string, body []byte, form textfile.Form) ([]byte, error) {
 	content, err := form.Encode(body)
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "%s: %w", name, err)

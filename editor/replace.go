@@ -12,6 +12,7 @@ import (
 	"adze/editor/internal/slab"
 	"adze/editor/internal/text"
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 )
 
 // A Replacement puts New in place of Old. Both are literal, but an LF in Old also
@@ -45,8 +46,8 @@ func (c *Change) Replace(name string, r Replacement) error {
 		return err
 	}
 	return c.editText(name, func(f *file, body []byte) ([]byte, error) {
-		if len(r.Old) > len(text.BOM) && strings.HasPrefix(r.Old, text.BOM) && !bytes.Contains(body, []byte(text.BOM)) {
-			r.Old, r.New = r.Old[len(text.BOM):], strings.TrimPrefix(r.New, text.BOM) // copied with the file's mark
+		if len(r.Old) > len(textfile.BOM) && strings.HasPrefix(r.Old, textfile.BOM) && !bytes.Contains(body, []byte(textfile.BOM)) {
+			r.Old, r.New = r.Old[len(textfile.BOM):], strings.TrimPrefix(r.New, textfile.BOM) // copied with the file's mark
 		}
 		result, n, err := r.exactly(name, body)
 		f.replacements += n
@@ -176,7 +177,7 @@ func (c *Change) Insert(name string, line int, lines string) error {
 			}
 			at += len(l)
 		}
-		added, _ := text.Decode([]byte(lines)) // stdin may be a file with a mark of its own
+		added, _ := textfile.Decode([]byte(lines)) // stdin may be a file with a mark of its own
 		if len(added) == 0 {
 			return body, nil
 		}

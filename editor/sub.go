@@ -13,6 +13,7 @@ import (
 	"adze/editor/internal/text"
 	"adze/internal/base/fault"
 	"adze/internal/base/parallel"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 	"adze/matcher"
 )
@@ -42,7 +43,7 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 		if o.file, err = c.load(paths[i]); err != nil || ctx.Err() != nil {
 			return cmp.Or(err, context.Cause(ctx))
 		}
-		body, form := text.Decode(o.Before.Data)
+		body, form := textfile.Decode(o.Before.Data)
 		o.binary = !s.Binary && text.Binary(body)
 		if o.binary || o.Before.Kind != journal.Regular {
 			return nil

@@ -9,6 +9,7 @@ import (
 
 	"adze/editor/internal/slab"
 	"adze/editor/internal/text"
+	"adze/internal/base/textfile"
 )
 
 // ErrBinary refuses hunks for a file that is not text.
@@ -26,16 +27,16 @@ func (f *File) Apply(content []byte, limit int64) ([]byte, []Fit, error) {
 		result, err := f.newFile()
 		return result, nil, err
 	}
-	body, form := text.Decode(content)
+	body, form := textfile.Decode(content)
 	fresh := sync.OnceValue(func() bool { return isID(f.OldID, content) })
-	if form.Marked() && !form.Wide() && (f.quotesBOM() || len(f.Hunks[0].side('-')) == 0 && fresh()) {
-		body, form = content, text.Form{}
+	if form.Marked() && !form.Converted() && (f.quotesBOM() || len(f.Hunks[0].side('-')) == 0 && fresh()) {
+		body, form = content, textfile.Form{}
 	}
 	if text.Binary(body) && f.OldID == "" { // git looks for a NUL only near the start
 		return nil, nil, ErrBinary
 	}
 	l := &locator{finder: newFinder(body), fresh: fresh}
-	if !form.Marked() && !bytes.HasPrefix(body, []byte(text.BOM)) || form.Wide() {
+	if !form.Marked() && !bytes.HasPrefix(body, []byte(textfile.BOM)) || form.Converted() {
 		f = f.withoutBOM()
 	}
 	fits := make([]Fit, len(f.Hunks))
@@ -51,8 +52,8 @@ func (f *File) Apply(content []byte, limit int64) ([]byte, []Fit, error) {
 	if m != nil {
 		return nil, nil, m
 	}
-	if form.Marked() && !bytes.HasPrefix(body, []byte(text.BOM)) {
-		result = bytes.TrimPrefix(result, []byte(text.BOM))
+	if form.Marked() && !bytes.HasPrefix(body, []byte(textfile.BOM)) {
+		result = bytes.TrimPrefix(result, []byte(textfile.BOM))
 	}
 	if f.Op == Delete && len(result) == 0 {
 		return nil, fits, nil
@@ -91,7 +92,7 @@ func (f *File) newFile() ([]byte, error) {
 // quotesBOM reports whether the patch was made from the file's bytes, mark and all.
 func (f *File) quotesBOM() bool {
 	old := f.Hunks[0].side('-')
-	return len(old) > 0 && bytes.HasPrefix(old[0], []byte(text.BOM)) && f.Hunks[0].OldStart == 0
+	return len(old) > 0 && bytes.HasPrefix(old[0], []byte(textfile.BOM)) && f.Hunks[0].OldStart == 0
 }
 
 // withoutBOM returns f for a text that does not start with the mark that f quotes.
@@ -102,7 +103,7 @@ func (f *File) withoutBOM() *File {
 	bare := *f
 	bare.Hunks = slices.Clone(f.Hunks)
 	lines := slices.Clone(f.Hunks[0].Lines)
-	lines[0].Text, bare.Hunks[0].Lines = lines[0].Text[len(text.BOM):], lines
+	lines[0].Text, bare.Hunks[0].Lines = lines[0].Text[len(textfile.BOM):], lines
 	return &bare
 }
 

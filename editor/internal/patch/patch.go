@@ -11,6 +11,7 @@ import (
 
 	"adze/editor/internal/text"
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 )
 
 // An Op is what a patch does to one file.
@@ -177,7 +178,7 @@ type source struct {
 }
 
 func newSource(input []byte) *source {
-	body, _ := text.Decode(input)
+	body, _ := textfile.Decode(input)
 	if !bytes.Contains(body, []byte(text.LF)) { // no patch is one line, so CRs end its lines
 		body = bytes.ReplaceAll(body, []byte("\r"), []byte(text.LF))
 	}

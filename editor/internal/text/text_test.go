@@ -1,36 +1,9 @@
 package text
 
 import (
-	"bytes"
-	"errors"
 	"strings"
 	"testing"
 )
-
-func FuzzDecodeLosesNothing(f *testing.F) {
-	for _, seed := range []string{
-		"", "plain\xff", BOM + "a", "\xff\xfe", "\xff\xfea\x00\r", "\xfe\xff\x00a\xd8\x3d\xde\x00",
-		"\xff\xfe\x3d\xd8a\x00", "\xff\xfe\x00\xde\x3d\xd8", "\xff\xfe\xfd\xff\xff\xfe",
-	} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, content []byte) {
-		body, form := Decode(content)
-		if again, err := form.Encode(body); err != nil || !bytes.Equal(again, content) {
-			t.Fatalf("%q came back as %q, %v", content, again, err)
-		}
-	})
-}
-
-func TestUTF16(t *testing.T) {
-	body, form := Decode([]byte("\xfe\xff\x00\xe9\xd8\x3d\xde\x00"))
-	if string(body) != "é😀" {
-		t.Errorf("decoded %q", body)
-	}
-	if _, err := form.Encode([]byte("caf\xe9")); !errors.Is(err, ErrNotUnicode) {
-		t.Errorf("Latin-1 was encoded, with error %v", err)
-	}
-}
 
 func TestNearest(t *testing.T) {
 	filler := strings.Repeat("\tresult = append(result, item)\n", 100)

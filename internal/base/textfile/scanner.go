@@ -1,5 +1,6 @@
-// Package textfile passes over a file by lines, in constant memory, and knows
-// images and PDFs by their first bytes.
+// Package textfile turns a file's bytes into text. It is the one place that knows byte-order
+// marks and the names of encodings. It also passes over a file by lines, in constant memory,
+// and knows images and PDFs by their first bytes.
 package textfile
 
 import (
@@ -10,7 +11,7 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding"
 )
 
 // ErrBinary is returned when a NUL turns up in the text.
@@ -29,10 +30,17 @@ type Scanner struct {
 
 // NewScanner reads in, decoding UTF-16 that starts with a byte-order mark. All
 // other bytes pass as they are. Scanning stops once ctx is done.
-func NewScanner(ctx context.Context, in *bufio.Reader) *Scanner {
+func NewScanner(ctx context.Context, in *bufio.Reader) *Scanner { return NewScannerAs(ctx, in, nil) }
+
+// NewScannerAs is NewScanner for a text in a named encoding, which may be nil. A byte-order mark outranks the name.
+func NewScannerAs(ctx context.Context, in *bufio.Reader, named encoding.Encoding) *Scanner {
+	head, _ := in.Peek(len(BOM))
+	if mark := MarkOf(head); mark != "" {
+		named = mark.Encoding()
+	}
 	var text io.Reader = in
-	if mark, _ := in.Peek(2); string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff" {
-		text = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(in)
+	if named != nil {
+		text = named.NewDecoder().Reader(in)
 	}
 	return &Scanner{in: bufio.NewReaderSize(checked{ctx, text}, in.Size())}
 }
@@ -122,9 +130,8 @@ type Line struct {
 
 // Next passes one line, and returns up to maxChars characters of it.
 func (s *Scanner) Next(maxChars int) (Line, error) {
-	const mark = "\uFEFF"
 	start := s.line
-	head := prefix{room: len(mark) + (maxChars+1)*utf8.UTFMax + len("\r\n")}
+	head := prefix{room: len(BOM) + (maxChars+1)*utf8.UTFMax + len("\r\n")}
 	if err := s.Copy(&head, 1); err != nil {
 		return Line{}, err
 	}
@@ -133,7 +140,7 @@ func (s *Scanner) Next(maxChars int) (Line, error) {
 		text = bytes.TrimSuffix(text, []byte("\r"))
 	}
 	if start == 0 {
-		text = bytes.TrimPrefix(text, []byte(mark))
+		text = TrimBOM(text)
 	}
 	chars := bytes.Runes(text) // each invalid byte becomes U+FFFD
 	return Line{Text: string(chars[:min(len(chars), maxChars)]), Cut: len(chars) > maxChars, Last: s.line == start}, nil
