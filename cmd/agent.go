@@ -3,23 +3,21 @@ package cmd
 import (
 	"context"
 	"errors"
-	"io"
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/base/config"
-	"adze/internal/ops"
+	"adze/internal/tool"
+	"adze/internal/tools/subagent"
 	"adze/internal/toolset"
-	"adze/render/gemini"
-	"adze/render/opencode"
-	"adze/render/plain"
 )
 
 const maxTaskBytes = 16 << 20
 
+func init() { register("agent", serving, newAgent) }
+
 func newAgent(a *app) *cobra.Command {
-	var req ops.AgentRequest
-	var choice toolset.Choice
+	var req subagent.Request
+	var choice tool.Choice
 	var quiet bool
 	c := &cobra.Command{
 		Use:   "agent [TASK]",
@@ -48,32 +46,29 @@ by which it can be resumed.`,
 	return c
 }
 
-func (a *app) agent(ctx context.Context, req ops.AgentRequest, args []string, quiet bool) error {
-	o, err := a.open()
+func (a *app) agent(ctx context.Context, req subagent.Request, args []string, quiet bool) error {
+	env, err := a.open()
 	if err != nil {
 		return err
 	}
 	if req.Task, err = a.wordsForModel(args, "task"); err != nil {
 		return err
 	}
-	view := ops.AgentView{Open: toolset.ForAgent, Capped: a.style != config.Plain}
+	req.Open = toolset.ForAgent
 	if !quiet {
-		view.Progress = a.stderr
+		req.Progress = a.stderr
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	result, runErr := o.Agent(ctx, req, view)
+	result, runErr := subagent.Tool.Call(ctx, env, req)
 	if result == nil {
 		return runErr
-	}
-	if err := errors.Join(show(a, result, plain.Agent, opencode.Agent, gemini.Agent), a.out.Flush()); err != nil {
-		return err
 	}
 	if result.Error != nil {
 		a.warn(errors.New(result.Error.Message))
 	}
-	if a.style == config.Plain && !a.json {
-		io.WriteString(a.stderr, plain.AgentNotes(result))
+	if err := errors.Join(a.show(env, result), a.out.Flush()); err != nil {
+		return err
 	}
 	if runErr != nil {
 		return failed

@@ -2,7 +2,9 @@ package cmd
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 
@@ -11,7 +13,9 @@ import (
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
 	"adze/internal/base/workspace"
-	"adze/internal/ops"
+	"adze/internal/tool"
+	"adze/internal/tools"
+	"adze/render"
 	"adze/render/plain"
 )
 
@@ -22,7 +26,7 @@ type app struct {
 	out   *bufio.Writer // stdout; it keeps the first error, and is flushed at the end
 	flags config.Flags
 	json  bool
-	style config.Style // set by open
+	style tool.Style // set by open
 
 	program    string   // "adze", or "rg" when called through a link of that name
 	undeclared []func() // see declareLater
@@ -31,37 +35,66 @@ type app struct {
 
 func newApp() *app {
 	stdout := quietStdout()
-	return &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr, out: bufio.NewWriter(stdout), style: config.Plain, program: "adze"}
+	return &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr, out: bufio.NewWriter(stdout), style: plain.Style, program: "adze"}
 }
 
-// open loads the settings, and returns the operations under them.
-func (a *app) open() (*ops.Ops, error) {
-	cfg, err := config.Load(a.flags)
+// open loads the settings, and returns what calls run under.
+func (a *app) open() (*tool.Env, error) {
+	cfg, err := config.Load(a.flags, settingNames())
 	if err != nil {
 		return nil, err
 	}
-	a.style = cfg.Style
-	return ops.New(cfg)
+	a.style = render.Named(cfg.Style)
+	return tool.NewEnv(cfg, a.style)
 }
 
-// byStyle picks the value that goes with the style in force.
-func byStyle[T any](a *app, plain, opencode, gemini T) T {
-	switch a.style {
-	case config.OpenCode:
-		return opencode
-	case config.Gemini:
-		return gemini
-	default:
-		return plain
+func settingNames() config.Names { return config.Names{Styles: render.Names(), Tools: tools.Names()} }
+
+// styleFlag is the value of --style.
+type styleFlag string
+
+func (s *styleFlag) Set(name string) error {
+	*s = styleFlag(name)
+	return settingNames().CheckStyle(name)
+}
+
+func (s *styleFlag) String() string { return string(*s) }
+func (*styleFlag) Type() string     { return "STYLE" }
+
+// call is all that most commands do once they have a request: it calls the tool, and prints the result.
+func call[Req any, Res tool.Result](ctx context.Context, a *app, def *tool.Def[Req, Res], req Req) (result Res, err error) {
+	env, err := a.open()
+	if err != nil {
+		return result, err
 	}
+	if result, err = def.Call(ctx, env, req); err != nil {
+		return result, err
+	}
+	return result, a.show(env, result)
 }
 
-// show prints a result as JSON, or in the words of the style in force.
-func show[R any](a *app, result R, plain, opencode, gemini func(io.Writer, R)) error {
+// show prints a result as JSON, or in the style of env, and then on stderr what goes beside it.
+func (a *app) show(env *tool.Env, result tool.Result) error {
+	var text io.Writer = a.out
 	if a.json {
-		return writeJSON(a.out, result)
+		text = io.Discard
+		if err := writeJSON(a.out, result); err != nil {
+			return err
+		}
 	}
-	byStyle(a, plain, opencode, gemini)(a.out, result)
+	return a.printAsides(env.Print(text, a.display(), result))
+}
+
+func (a *app) printAsides(lines []string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	if err := a.out.Flush(); err != nil { // the two streams may be one file
+		return fault.Path("stdout", err)
+	}
+	for _, line := range lines {
+		fmt.Fprintln(a.stderr, line)
+	}
 	return nil
 }
 
@@ -73,10 +106,10 @@ func writeJSON[T any](w io.Writer, value T) error {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// printer returns the plain style's printer for stdout.
-func (a *app) printer() plain.Printer {
+// display returns the kind of output that stdout is.
+func (a *app) display() tool.Display {
 	terminal := isTerminal(a.stdout)
-	return plain.Printer{Terminal: terminal, Color: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return tool.Display{Terminal: terminal, Color: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
 // readStdin reads what an absent argument left to stdin, up to limit bytes. It

@@ -6,11 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"adze/internal/tool"
 	"adze/internal/toolset"
 )
 
+func init() { register("call", serving, newCall) }
+
 func newCall(a *app) *cobra.Command {
-	var choice toolset.Choice
+	var choice tool.Choice
 	c := &cobra.Command{
 		Use:   "call TOOL [JSON]",
 		Short: "Run one of a model's tool calls",
@@ -28,9 +31,14 @@ same --session, so that they share a shell and the record of what was read.`,
 			result, err := a.callTool(c.Context(), choice, args)
 			if err != nil { // no fault of the model's: whoever runs the harness must hear of it too
 				a.warn(err)
-				result = toolset.Failure(err)
+				result = toolset.Failure(nil, err)
 			}
-			if err := show(a, result, printText, printText, printText); err != nil || !result.IsError {
+			if a.json {
+				err = writeJSON(a.out, result)
+			} else {
+				_, err = io.WriteString(a.out, result.Text)
+			}
+			if err != nil || !result.IsError {
 				return err
 			}
 			return failed
@@ -40,10 +48,8 @@ same --session, so that they share a shell and the record of what was read.`,
 	return c
 }
 
-func printText(w io.Writer, r toolset.Result) { io.WriteString(w, r.Text) }
-
-func (a *app) callTool(ctx context.Context, choice toolset.Choice, args []string) (toolset.Result, error) {
-	o, err := a.open()
+func (a *app) callTool(ctx context.Context, choice tool.Choice, args []string) (toolset.Result, error) {
+	env, err := a.open()
 	if err != nil {
 		return toolset.Result{}, err
 	}
@@ -55,5 +61,5 @@ func (a *app) callTool(ctx context.Context, choice toolset.Choice, args []string
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	return toolset.CallAny(ctx, o, choice, args[0], input), nil
+	return toolset.CallAny(ctx, env, choice, args[0], input), nil
 }

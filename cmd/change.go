@@ -1,16 +1,12 @@
 package cmd
 
 import (
-	"context"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"adze/editor"
 	"adze/internal/base/fault"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
 )
 
 const (
@@ -19,53 +15,43 @@ const (
 )
 
 // changeFlags adds the flags of every command that changes files.
-func changeFlags(c *cobra.Command, flags *ops.ChangeFlags) {
+// A signal stops such a command before it writes, or else lets it finish.
+func changeFlags(c *cobra.Command, flags *edit.Flags) {
+	flags.Shield = interruptible
 	c.Flags().BoolVar(&flags.DryRun, "dry-run", false, dryRunHelp)
 	c.Flags().BoolVar(&flags.NoUndo, "no-undo", false, noUndoHelp)
 }
 
-// changeView returns what the style in force needs of a change. JSON is never cut.
-func (a *app) changeView() ops.ChangeView {
+// change calls a tool that changes files, and prints its result, which in JSON is never cut.
+func change[Req any](a *app, c *cobra.Command, env *tool.Env, def *tool.Def[Req, *edit.Result], req Req) error {
 	if a.json {
-		return ops.ChangeView{}
+		style := env.Style
+		style.Whole, style.SnippetContext = true, 0
+		env = env.WithStyle(style)
 	}
-	return byStyle(a, ops.ChangeView{}, opencode.ChangeView(), gemini.ChangeView())
-}
-
-// change runs an operation that changes files, and prints its result. A signal stops it before it writes, or else lets it finish.
-func change[Req any](a *app, c *cobra.Command, req Req, operation func(context.Context, Req, ops.ChangeView) (*ops.ChangeResult, error)) error {
-	view := a.changeView()
-	view.Shield = interruptible
-	result, err := operation(c.Context(), req, view)
+	result, err := def.Call(c.Context(), env, req)
 	if err != nil {
 		return err
 	}
-	if err := a.showChange(result); err != nil || result.Action != ops.ActionSub || result.TotalFiles > 0 {
+	if a.json {
+		err = writeJSON(a.out, result)
+	} else {
+		err = a.show(env, result)
+	}
+	if err != nil || result.Action != edit.ActionSub || result.TotalFiles > 0 {
 		return err
 	}
 	return nothingFound
 }
 
-func (a *app) showChange(result *ops.ChangeResult) error {
-	printer := a.printer()
-	if err := show(a, result, printer.Change, opencode.Change, gemini.Change); err != nil || a.json {
-		return err
-	}
-	err := a.out.Flush()
-	for _, note := range byStyle(a, printer.ChangeNotes(result), nil, nil) {
-		fmt.Fprintln(a.stderr, note)
-	}
-	return err
-}
-
-// textArgument opens the operations, and leaves in text the value of --text, or else all of stdin.
-func (a *app) textArgument(c *cobra.Command, text *string) (*ops.Ops, error) {
-	o, err := a.open()
+// textArgument loads the settings, and leaves in text the value of --text, or else all of stdin.
+func (a *app) textArgument(c *cobra.Command, text *string) (*tool.Env, error) {
+	env, err := a.open()
 	if err != nil || c.Flags().Changed("text") {
-		return o, err
+		return env, err
 	}
 	*text, err = a.stdinText("text")
-	return o, err
+	return env, err
 }
 
 // stdinText returns all of stdin, which stands in for a flag. An empty one is more often a broken pipeline than a wish.

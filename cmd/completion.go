@@ -18,6 +18,8 @@ func generated() []string {
 	return []string{"man", "complete-bash", "complete-zsh", "complete-fish", "complete-powershell"}
 }
 
+func init() { register("completion", learning, newCompletion) }
+
 func newCompletion(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion SHELL",

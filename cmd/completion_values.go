@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"adze/internal/base/config"
-	"adze/internal/ops"
+	"adze/internal/tools/grep"
 	"adze/internal/toolset"
+	"adze/render"
 	"adze/walker"
 )
 
@@ -64,13 +64,13 @@ func valueCompleter(c *cobra.Command, f *pflag.Flag) cobra.CompletionFunc {
 		return words("mcp", "anthropic", "openai", "gemini")
 	}
 	return words(map[string][]string{
-		"style":            {string(config.Plain), string(config.OpenCode), string(config.Gemini)},
+		"style":            render.Names(),
 		"toolset":          toolset.Names(),
 		"model":            {"default", "claude", "codex", "gemini", "openai"},
 		"engine":           engines(),
 		"color":            colorChoices(),
-		"sort":             ops.SortKeys(),
-		"sortr":            ops.SortKeys(),
+		"sort":             grep.SortKeys(),
+		"sortr":            grep.SortKeys(),
 		"generate":         generated(),
 		"encoding":         {"auto", "none", "utf-8", "utf-16le", "utf-16be", "latin1", "windows-1251", "shift_jis", "euc-jp", "euc-kr", "gbk", "big5"},
 		"hyperlink-format": {"default", "none", "file", "kitty", "vscode", "vscode-insiders", "vscodium", "cursor", "macvim", "textmate", "grep+"},

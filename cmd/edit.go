@@ -8,10 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"adze/editor"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
+	"adze/internal/tools/read"
 )
+
+func init() { register("edit", changing, newEdit) }
 
 func newEdit(a *app) *cobra.Command {
 	c := &cobra.Command{
@@ -47,7 +49,7 @@ owner and links all stay. It lands whole or not at all, and undo takes it back.`
 }
 
 func newEditView(a *app) *cobra.Command {
-	var req ops.ViewRequest
+	var req read.ViewRequest
 	c := &cobra.Command{
 		Use:   "view PATH",
 		Short: "Print a file's numbered lines, or a folder two levels deep",
@@ -57,19 +59,9 @@ deep and without dot-names. In a session, viewing a file counts as reading it.`,
   adze edit view src`,
 		Args: operands(1, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
-			if err != nil {
-				return err
-			}
 			req.Path = args[0]
-			result, err := o.View(c.Context(), req, byStyle(a, ops.ViewOptions{}, opencode.ViewOptions(), gemini.ViewOptions()))
-			if err != nil {
-				return err
-			}
-			for _, note := range byStyle(a, result.Notes, nil, nil) {
-				a.warn(errors.New(note))
-			}
-			return show(a, result, a.printer().View, opencode.View, gemini.View)
+			_, err := call(c.Context(), a, &read.View, req)
+			return err
 		},
 	}
 	c.Flags().Var(&req.Range, "range", "show lines A to B, counted from 1; B may be -1 for the last")
@@ -77,7 +69,7 @@ deep and without dot-names. In a session, viewing a file counts as reading it.`,
 }
 
 func newEditCreate(a *app) *cobra.Command {
-	var req ops.CreateRequest
+	var req edit.CreateRequest
 	c := &cobra.Command{
 		Use:   "create FILE",
 		Short: "Make a new file",
@@ -87,21 +79,21 @@ An existing file is refused; write overwrites one.`,
   adze edit create pkg/__init__.py --text ''`,
 		Args: operands(1, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.textArgument(c, &req.Text)
+			env, err := a.textArgument(c, &req.Text)
 			if err != nil {
 				return err
 			}
 			req.Path = args[0]
-			return change(a, c, req, o.Create)
+			return change(a, c, env, &edit.Create, req)
 		},
 	}
 	c.Flags().StringVar(&req.Text, "text", "", "the file's whole `TEXT` (default: stdin)")
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }
 
 func newEditReplace(a *app) *cobra.Command {
-	var req ops.ReplaceRequest
+	var req edit.ReplaceRequest
 	c := &cobra.Command{
 		Use:     "replace FILE --old TEXT --new TEXT",
 		Aliases: []string{"str_replace"},
@@ -116,21 +108,21 @@ match, and the new text is re-indented. Otherwise the error shows the nearest te
   adze edit replace main.go --old-file before.txt --new-file after.txt`,
 		Args: operands(1, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
 			if c.Flags().Changed("count") && req.Count < 1 {
 				return flagError(c, errors.New("--count must be 1 or more"))
 			}
-			if err := a.textOrFile(c, o, "old", &req.Old); err != nil {
+			if err := a.textOrFile(c, env, "old", &req.Old); err != nil {
 				return err
 			}
-			if err := a.textOrFile(c, o, "new", &req.New); err != nil {
+			if err := a.textOrFile(c, env, "new", &req.New); err != nil {
 				return err
 			}
 			req.Path = args[0]
-			return change(a, c, req, o.Replace)
+			return change(a, c, env, &edit.Replace, req)
 		},
 	}
 	flags := c.Flags()
@@ -141,12 +133,12 @@ match, and the new text is re-indented. Otherwise the error shows the nearest te
 	flags.BoolVar(&req.All, "all", false, "replace every occurrence")
 	flags.IntVar(&req.Count, "count", 0, "replace all occurrences, if there are exactly `N`")
 	flags.BoolVar(&req.Exact, "exact", false, "never pass over differences in white space")
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }
 
 // textOrFile leaves in text the value of the flag name, or the content of its twin that names a file.
-func (a *app) textOrFile(c *cobra.Command, o *ops.Ops, name string, text *string) (err error) {
+func (a *app) textOrFile(c *cobra.Command, env *tool.Env, name string, text *string) (err error) {
 	file := c.Flags().Lookup(name + "-file")
 	switch given := c.Flags().Changed(name); {
 	case given == file.Changed:
@@ -156,7 +148,7 @@ func (a *app) textOrFile(c *cobra.Command, o *ops.Ops, name string, text *string
 	case file.Value.String() == "-":
 		*text, err = a.stdinText(name)
 	default:
-		*text, err = o.ReadText("edit", file.Value.String(), editor.MaxSize)
+		*text, err = env.ReadText("edit", file.Value.String(), editor.MaxSize)
 	}
 	*text = decodeText(*text)
 	return err
@@ -169,7 +161,7 @@ func decodeText(text string) string {
 }
 
 func newEditInsert(a *app) *cobra.Command {
-	var req ops.InsertRequest
+	var req edit.InsertRequest
 	c := &cobra.Command{
 		Use:   "insert FILE --line N",
 		Short: "Add lines after a line",
@@ -182,22 +174,22 @@ The lines take the file's ending, and no blank one is added.`,
 			if !c.Flags().Changed("line") {
 				return flagError(c, errors.New("--line is missing; 0 is the top"))
 			}
-			o, err := a.textArgument(c, &req.Text)
+			env, err := a.textArgument(c, &req.Text)
 			if err != nil {
 				return err
 			}
 			req.Path = args[0]
-			return change(a, c, req, o.Insert)
+			return change(a, c, env, &edit.Insert, req)
 		},
 	}
 	c.Flags().IntVar(&req.Line, "line", 0, "insert after line `N`")
 	c.Flags().StringVar(&req.Text, "text", "", "the `TEXT` to insert (default: stdin)")
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }
 
 func newEditMulti(a *app) *cobra.Command {
-	var req ops.MultiRequest
+	var req edit.MultiRequest
 	c := &cobra.Command{
 		Use:   "multi [FILE]",
 		Short: "Make several replacements, all or none",
@@ -209,23 +201,23 @@ Each has "old", "new" and "path", which FILE stands in for, and may have "all",
   adze edit multi < edits.json`,
 		Args: operands(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
-			data, err := a.readStdin(ops.MaxPatchBytes, "pipe in the edits, as a JSON array")
+			data, err := a.readStdin(edit.MaxPatchBytes, "pipe in the edits, as a JSON array")
 			if err != nil {
 				return err
 			}
-			if req.Edits, err = ops.ParseEdits([]byte(decodeText(string(data)))); err != nil {
+			if req.Edits, err = edit.ParseEdits([]byte(decodeText(string(data)))); err != nil {
 				return err
 			}
 			if req.Path, err = optionalPath(args); err != nil {
 				return err
 			}
-			return change(a, c, req, o.Multi)
+			return change(a, c, env, &edit.Multi, req)
 		},
 	}
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }

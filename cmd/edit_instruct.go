@@ -3,11 +3,11 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"adze/internal/ops"
+	"adze/internal/tools/edit"
 )
 
 func newEditInstruct(a *app) *cobra.Command {
-	var req ops.InstructRequest
+	var req edit.InstructRequest
 	c := &cobra.Command{
 		Use:   "instruct FILE INSTRUCTION",
 		Short: "Have the configured model make a change that you describe",
@@ -20,7 +20,7 @@ A proposal that does not match goes back to the model once. undo takes the chang
   adze edit instruct main.go 'Return errors instead of panicking' --dry-run`,
 		Args: operands(1, 2),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
@@ -28,9 +28,9 @@ A proposal that does not match goes back to the model once. undo takes the chang
 				return err
 			}
 			req.Path = args[0]
-			return change(a, c, req, o.Instruct)
+			return change(a, c, env, &edit.Instruct, req)
 		},
 	}
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }

@@ -3,9 +3,9 @@ package cmd
 import (
 	"errors"
 
-	"github.com/spf13/cobra"
+	"adze/internal/tools/edit"
 
-	"adze/internal/ops"
+	"github.com/spf13/cobra"
 )
 
 func newEditSub(a *app) *cobra.Command {
@@ -29,7 +29,7 @@ alone, and lines keep their endings. The exit status is 1 if nothing matches.`,
 
 type subFlags struct {
 	grepFlags
-	req ops.SubRequest
+	req edit.SubRequest
 }
 
 func (f *subFlags) options() []optionGroup {
@@ -43,9 +43,9 @@ func (f *subFlags) options() []optionGroup {
 	}}}
 }
 
-func (f *subFlags) request(operands []string) (ops.SubRequest, error) {
+func (f *subFlags) request(operands []string) (edit.SubRequest, error) {
 	req := f.req
-	req.Matching, req.Selection = f.Matching, f.Selection
+	req.Matching, req.Selection, req.Shield = f.Matching, f.Selection, interruptible
 	if req.Pattern == nil && req.File == nil && len(operands) > 0 {
 		req.Pattern, operands = operands[:1], operands[1:]
 	}
@@ -74,9 +74,9 @@ func (a *app) sub(c *cobra.Command, args []string) error {
 	if err != nil {
 		return flagError(c, err)
 	}
-	o, err := a.open()
+	env, err := a.open()
 	if err != nil {
 		return err
 	}
-	return change(a, c, req, o.Sub)
+	return change(a, c, env, &edit.Sub, req)
 }

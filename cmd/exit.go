@@ -10,11 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/base/config"
 	"adze/internal/base/fault"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
 )
 
 // A status ends a command that has said all it has to say, with this exit status.
@@ -63,14 +60,14 @@ func (a *app) report(ran *cobra.Command, err error) {
 		return
 	}
 	_ = writeJSON(a.stdout, struct {
-		Error ops.Failure `json:"error"`
-	}{ops.Failure{Code: fault.CodeOf(err), Message: err.Error()}})
+		Error tool.Failure `json:"error"`
+	}{tool.FailureOf(err)})
 }
 
 // warn prints err on stderr in the words of the style in force.
 func (a *app) warn(err error) {
-	text := byStyle(a, error.Error, opencode.Error, gemini.Error)(err)
-	if a.style != config.Plain {
+	text := a.style.ErrorText(err)
+	if a.style.Agent {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
 	fmt.Fprintf(a.stderr, "adze: %s\n", strings.TrimSuffix(text, "\n"))

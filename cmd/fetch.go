@@ -1,19 +1,17 @@
 package cmd
 
 import (
-	"io"
+	"adze/internal/tools/web"
 
 	"github.com/spf13/cobra"
 
 	"adze/internal/base/config"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
-	"adze/render/plain"
 )
 
+func init() { register("fetch", finding, newFetch) }
+
 func newFetch(a *app) *cobra.Command {
-	req := ops.FetchRequest{Timeout: config.Duration(ops.FetchTimeout)}
+	req := web.FetchRequest{Timeout: config.Duration(web.FetchTimeout)}
 	c := &cobra.Command{
 		Use:   "fetch URL",
 		Short: "Print a web page as Markdown or text",
@@ -26,19 +24,9 @@ unless the config file has allow_private = true under [web].`,
   adze fetch https://example.com --format text --timeout 5s`,
 		Args: operands(1, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
-			if err != nil {
-				return err
-			}
 			req.URL = args[0]
-			result, err := o.Fetch(c.Context(), req, a.style != config.Plain)
-			if err != nil {
-				return err
-			}
-			if a.style == config.Plain && !a.json {
-				io.WriteString(a.stderr, plain.FetchNotes(result))
-			}
-			return show(a, result, plain.Fetch, opencode.Fetch, gemini.Fetch)
+			_, err := call(c.Context(), a, &web.Fetch, req)
+			return err
 		},
 	}
 	c.Flags().StringVar((*string)(&req.Format), "format", "markdown", "turn HTML into this `FORMAT`: markdown, text or html")

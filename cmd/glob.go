@@ -5,15 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/base/config"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/find"
 	"adze/render/plain"
 )
 
+func init() { register("glob", finding, newGlob) }
+
 func newGlob(a *app) *cobra.Command {
-	var req ops.GlobRequest
+	var req find.GlobRequest
 	c := &cobra.Command{
 		Use:   "glob PATTERN [PATH]",
 		Short: "Find files by their paths",
@@ -57,34 +57,32 @@ func changedInt(c *cobra.Command, name string) *int {
 	return &n
 }
 
-func (a *app) glob(c *cobra.Command, req ops.GlobRequest) error {
-	o, err := a.open()
+func (a *app) glob(c *cobra.Command, req find.GlobRequest) error {
+	env, err := a.open()
 	if err != nil {
 		return err
 	}
-	r, err := o.Glob(c.Context(), req, byStyle(a, ops.GlobView{Terminal: isTerminal(a.stdout)}, opencode.GlobView(), gemini.GlobView()))
+	req.Terminal = isTerminal(a.stdout)
+	r, err := find.Glob.Call(c.Context(), env, req)
 	if err != nil {
 		return err
 	}
 	if req.Null {
-		a.style = config.Plain
+		env = env.WithStyle(plain.Style)
 	}
-	if err := show(a, r, a.printer().Glob, opencode.Glob, gemini.Glob); err != nil {
+	if err := a.show(env, r); err != nil {
 		return err
 	}
-	if err := a.afterWalk(plain.GlobNotes(r), r.Errors); err != nil || r.Total > 0 {
+	if err := a.afterWalk(r.Errors); err != nil || r.Total > 0 {
 		return err
 	}
 	return nothingFound
 }
 
-// afterWalk puts the plain style's notes on stderr, and in every style what could not be read.
-func (a *app) afterWalk(notes []string, failures []ops.Failure) error {
+// afterWalk puts on stderr what could not be read, and fails if there is any.
+func (a *app) afterWalk(failures []tool.Failure) error {
 	if err := a.out.Flush(); err != nil {
 		return err
-	}
-	for _, note := range byStyle(a, notes, nil, nil) {
-		a.warn(errors.New(note))
 	}
 	for _, failure := range failures {
 		a.warn(errors.New(failure.Message))

@@ -12,13 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/base/config"
 	"adze/internal/base/fault"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
-	"adze/render/plain"
+	"adze/internal/tool"
+	"adze/internal/tools/grep"
 )
+
+func init() { register("grep", finding, newGrep) }
 
 func newGrep(a *app) *cobra.Command {
 	c := &cobra.Command{
@@ -45,7 +44,7 @@ const gnuSwitches = "rRE"
 
 // parseGrep reads the command line, and loads the settings. The style decides what -r and -E
 // mean, so the common flags are picked out first.
-func (a *app) parseGrep(c *cobra.Command, args []string) (*ops.Ops, *grepFlags, []string, error) {
+func (a *app) parseGrep(c *cobra.Command, args []string) (*tool.Env, *grepFlags, []string, error) {
 	f := new(grepFlags)
 	p := &parser{groups: f.options(), common: c.Root().PersistentFlags()}
 	before := a.flags
@@ -58,12 +57,12 @@ func (a *app) parseGrep(c *cobra.Command, args []string) (*ops.Ops, *grepFlags, 
 		_ = parse(args, "") // reported below, if the style is plain
 	}
 	opened := a.flags
-	o, err := a.open()
+	env, err := a.open()
 	if err != nil {
 		return nil, nil, nil, err
 	}
 	err = agentErr
-	if a.style == config.Plain {
+	if !a.style.Agent {
 		if err = parse(args, ""); err == nil && !f.noConfig {
 			err = parse(append(a.ripgrepConfig(), args...), "")
 		}
@@ -72,9 +71,9 @@ func (a *app) parseGrep(c *cobra.Command, args []string) (*ops.Ops, *grepFlags, 
 		return nil, nil, nil, flagError(c, err)
 	}
 	if !reflect.DeepEqual(a.flags, opened) { // the two readings differ, and no guard may be lost
-		o, err = a.open()
+		env, err = a.open()
 	}
-	return o, f, p.operands, err
+	return env, f, p.operands, err
 }
 
 // ripgrepConfig returns the arguments in the file that RIPGREP_CONFIG_PATH names, one on each line.
@@ -98,21 +97,16 @@ func (a *app) ripgrepConfig() []string {
 }
 
 func (a *app) grep(c *cobra.Command, args []string) error {
-	o, f, operands, err := a.parseGrep(c, args)
+	env, f, operands, err := a.parseGrep(c, args)
 	if err != nil {
 		return err
 	}
 	if done, err := a.grepInfo(c, f); done {
 		return err
 	}
-	printer := byStyle(a, a.printer(), plain.Printer{}, plain.Printer{})
-	view := byStyle(a, ops.GrepView{}, opencode.GrepView(), gemini.GrepView())
-	view.Stdin, view.Out, view.Terminal, view.Warn, view.Format = a.stdin, a.stdout, printer.Terminal, a.warn, printer.GrepFormat
 	req := f.request(operands)
-	if view.Agent != nil {
-		req.Color = "never"
-	}
-	r, err := o.Grep(c.Context(), req, view)
+	req.Console = &grep.Console{Display: a.display(), Stdin: a.stdin, Out: a.stdout, Warn: a.warn}
+	r, err := grep.Tool.Call(c.Context(), env, grep.NewArgs(req))
 	closed := errors.Is(err, syscall.EPIPE)
 	switch {
 	case r == nil || closed && !r.Forbid:
@@ -120,19 +114,17 @@ func (a *app) grep(c *cobra.Command, args []string) error {
 	case closed: // what it printed was a match, and a check must not pass because its reader left
 		return nothingFound
 	}
-	return a.grepOutcome(r, req.Quiet, err)
+	return a.grepOutcome(env, r, req.Quiet, err)
 }
 
 // grepOutcome prints what has not been streamed, and gives ripgrep's exit status.
-func (a *app) grepOutcome(r *ops.GrepResult, quiet bool, cutShort error) error {
-	if r.Page != nil {
-		byStyle(a, nil, opencode.Grep, gemini.Grep)(a.out, r)
-		if err := a.afterWalk(nil, r.Errors); err != nil {
+func (a *app) grepOutcome(env *tool.Env, r *grep.Result, quiet bool, cutShort error) error {
+	if err := a.printAsides(env.Print(a.out, a.display(), r)); err != nil {
+		return err
+	}
+	if r.Page != nil && !r.Page.Bare {
+		if err := a.afterWalk(r.Errors); err != nil {
 			return err
-		}
-	} else {
-		for _, note := range plain.GrepNotes(r) {
-			a.warn(errors.New(note))
 		}
 	}
 	switch {

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 
-	"adze/internal/ops"
+	"adze/internal/tools/grep"
+	"adze/internal/tools/grep/printer"
 )
 
 // grepFlags is a request that is being put together from ripgrep's flags.
 type grepFlags struct {
-	ops.GrepRequest
+	grep.Request
 	before, after, context *int
 	unrestricted           int
 
@@ -20,9 +21,9 @@ type grepFlags struct {
 }
 
 // request returns the request. Unless a flag gave the patterns, the first operand is one.
-func (f *grepFlags) request(operands []string) ops.GrepRequest {
-	req := f.GrepRequest
-	if req.Pattern == nil && req.File == nil && req.Mode != ops.ModeFiles && len(operands) > 0 {
+func (f *grepFlags) request(operands []string) grep.Request {
+	req := f.Request
+	if req.Pattern == nil && req.File == nil && req.Mode != printer.ModeFiles && len(operands) > 0 {
 		req.Pattern, operands = operands[:1], operands[1:]
 	}
 	req.Path = operands
@@ -159,12 +160,12 @@ func (f *grepFlags) readingOptions() optionGroup {
 }
 
 func (f *grepFlags) resultOptions() optionGroup {
-	mode := func(m ops.GrepMode) action {
+	mode := func(m printer.Mode) action {
 		return switches(func(on bool) {
 			if on {
 				f.Mode, f.typeList = m, false
 			} else if f.Mode == m {
-				f.Mode = ops.ModeLines
+				f.Mode = printer.ModeLines
 			}
 		})
 	}
@@ -179,13 +180,13 @@ func (f *grepFlags) resultOptions() optionGroup {
 		{"passthrough", "", "", "another name for --passthru", passthru, ""},
 		{"only-matching", "o", "", "show each match alone", onOff(&f.OnlyMatching), ""},
 		{"replace", "r", "TEXT", "show TEXT, with $1 and $name, in place of each match", takes(func(text string) { f.Replace = &text }), ""},
-		{"files-with-matches", "l", "", "list the files that match", mode(ops.ModeWithMatches), ""},
-		{"files-without-match", "", "", "list the files that do not", mode(ops.ModeWithoutMatch), ""},
-		{"files", "", "", "list the files that would be searched", mode(ops.ModeFiles), ""},
-		{"count", "c", "", "count each file's matching lines", mode(ops.ModeCount), ""},
-		{"count-matches", "", "", "count each file's matches", mode(ops.ModeCountMatches), ""},
+		{"files-with-matches", "l", "", "list the files that match", mode(printer.ModeWithMatches), ""},
+		{"files-without-match", "", "", "list the files that do not", mode(printer.ModeWithoutMatch), ""},
+		{"files", "", "", "list the files that would be searched", mode(printer.ModeFiles), ""},
+		{"count", "c", "", "count each file's matching lines", mode(printer.ModeCount), ""},
+		{"count-matches", "", "", "count each file's matches", mode(printer.ModeCountMatches), ""},
 		{"include-zero", "", "", "show counts of 0 too", onOff(&f.IncludeZero), "no-include-zero"},
-		{"json", "", "", "print ripgrep's JSON Lines", mode(ops.ModeJSON), "no-json"},
+		{"json", "", "", "print ripgrep's JSON Lines", mode(printer.ModeJSON), "no-json"},
 		{"quiet", "q", "", "print nothing, and stop at the first match", onOff(&f.Quiet), ""},
 		{"forbid", "", "", "exit 1 on a match, 0 on none, and 2 if no file was searched", onOff(&f.Forbid), "no-forbid"},
 		{"max-count", "m", "N", "stop after N matching lines in each file", counts(func(n int) { f.MaxCount = new(int64(n)) }), ""},
@@ -194,8 +195,8 @@ func (f *grepFlags) resultOptions() optionGroup {
 		{"offset", "", "N", "skip the first N of them", number(&f.Offset), ""},
 		{"spill", "", "", spillHelp, onOff(&f.Spill), "no-spill"},
 		{"timeout", "", "DURATION", "give up after DURATION, with what was found", action{set: f.Timeout.Set}, ""},
-		{"sort", "", "KEY", "order files by path, modified, accessed or created", oneOf(ops.SortKeys(), func(key string) { f.Sort, f.Sortr = key, "" }), ""},
-		{"sortr", "", "KEY", "the same, in reverse", oneOf(ops.SortKeys(), func(key string) { f.Sort, f.Sortr = "", key }), ""},
+		{"sort", "", "KEY", "order files by path, modified, accessed or created", oneOf(grep.SortKeys(), func(key string) { f.Sort, f.Sortr = key, "" }), ""},
+		{"sortr", "", "KEY", "the same, in reverse", oneOf(grep.SortKeys(), func(key string) { f.Sort, f.Sortr = "", key }), ""},
 		{"sort-files", "", "", "an old name for --sort path", switches(func(bool) { f.Sort, f.Sortr = "", "" }), "no-sort-files"},
 		{"stats", "", "", "sum up the search at its end", onOff(&f.Stats), "no-stats"},
 	}}

@@ -46,7 +46,7 @@ func (a *app) help(c *cobra.Command, _ []string) {
 			return
 		}
 	}
-	h := helpWriter{out: a.out, width: helpWidth, bold: a.printer().Color}
+	h := helpWriter{out: a.out, width: helpWidth, bold: a.display().Color}
 	if width, _, err := term.GetSize(int(a.stdout.Fd())); err == nil && width > 0 {
 		h.width = min(max(width-1, leastWidth), helpWidth)
 	}

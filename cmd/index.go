@@ -3,15 +3,17 @@ package cmd
 import (
 	"os"
 
+	"adze/internal/tools/index"
+
 	"github.com/spf13/cobra"
 
-	"adze/internal/engine/index"
-	"adze/internal/ops"
 	"adze/render/plain"
 )
 
+func init() { register("index", finding, newIndex) }
+
 func newIndex(a *app) *cobra.Command {
-	var req ops.IndexRequest
+	var req index.Request
 	c := &cobra.Command{
 		Use:   "index [PATH]",
 		Short: "Index a tree, so that searches skip files that cannot match",
@@ -29,24 +31,23 @@ each file. Without PATH, the indexed tree around this folder is meant, if there 
 			if len(args) > 0 {
 				req.Path = args[0]
 			}
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
 			// An interrupted build takes its half-written file away.
 			ctx, stop := interruptible(c.Context())
 			defer stop()
-			var progress index.Progress
 			bar := plain.ProgressBar{Out: a.stderr, Label: "Indexing"}
 			if isTerminal(a.stderr) && os.Getenv("TERM") != "dumb" {
-				progress = bar.Show
+				req.Progress = bar.Show
 			}
-			result, err := o.Index(ctx, req, progress)
+			result, err := index.Tool.Call(ctx, env, req)
 			bar.Clear()
 			if err != nil {
 				return err
 			}
-			return show(a, result, plain.Index, plain.Index, plain.Index)
+			return a.show(env, result)
 		},
 	}
 	flags := c.Flags()

@@ -3,14 +3,13 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
-	"adze/render/plain"
+	"adze/internal/tools/find"
 )
 
+func init() { register("ls", finding, newLs) }
+
 func newLs(a *app) *cobra.Command {
-	var req ops.LsRequest
+	var req find.LsRequest
 	c := &cobra.Command{
 		Use:   "ls [PATH]",
 		Short: "List a folder, or draw its tree",
@@ -27,7 +26,11 @@ shallow entries are kept first, so that one big folder cannot hide the others.`,
 			if len(args) > 0 {
 				req.Path = args[0]
 			}
-			return a.ls(c, req)
+			r, err := call(c.Context(), a, &find.Ls, req)
+			if err != nil {
+				return err
+			}
+			return a.afterWalk(r.Errors)
 		},
 	}
 	flags := c.Flags()
@@ -39,19 +42,4 @@ shallow entries are kept first, so that one big folder cannot hide the others.`,
 	flags.BoolVar(&req.NoIgnoreVCS, "no-ignore-vcs", false, "include files that git ignores")
 	flags.BoolVar(&req.Spill, "spill", false, spillHelp)
 	return c
-}
-
-func (a *app) ls(c *cobra.Command, req ops.LsRequest) error {
-	o, err := a.open()
-	if err != nil {
-		return err
-	}
-	r, err := o.Ls(c.Context(), req, byStyle(a, plain.LsView(), opencode.LsView(), gemini.LsView()))
-	if err != nil {
-		return err
-	}
-	if err := show(a, r, a.printer().Ls, opencode.Ls, gemini.Ls); err != nil {
-		return err
-	}
-	return a.afterWalk(plain.LsNotes(r), r.Errors)
 }

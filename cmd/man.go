@@ -10,6 +10,8 @@ import (
 
 // The roff is written here because cobra's doc package compiles regular expressions whenever adze starts.
 
+func init() { register("man", learning, newMan) }
+
 func newMan(a *app) *cobra.Command {
 	var list bool
 	c := &cobra.Command{

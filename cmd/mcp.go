@@ -3,12 +3,17 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
+	"adze/internal/mcp"
+	"adze/internal/tool"
+
 	"adze/internal/base/fault"
 	"adze/internal/toolset"
 )
 
+func init() { register("mcp", serving, newMCP) }
+
 func newMCP(a *app) *cobra.Command {
-	var choice toolset.Choice
+	var choice tool.Choice
 	c := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the tools over MCP on stdin and stdout",
@@ -20,22 +25,22 @@ until the client leaves.`,
   adze mcp --read-only --tools read,grep,glob`,
 		Args: operands(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
-			set, err := toolset.Open(o, choice)
+			env = env.WithOwnSession()
+			defer env.Close()
+			set, err := toolset.Open(env, choice)
 			if err != nil {
 				return err
 			}
 			if isTerminal(a.stdin) {
 				return fault.New(fault.Invalid, "stdin is a terminal; mcp is for an agent to start. To try a tool, use 'adze call'")
 			}
-			o.OwnSession()
-			defer o.Close()
 			ctx, stop := interruptible(c.Context())
 			defer stop()
-			return set.Serve(ctx, a.stdin, a.stdout, version())
+			return mcp.Serve(ctx, set, a.stdin, a.stdout, version())
 		},
 	}
 	choiceFlags(c, &choice)

@@ -7,12 +7,12 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/spf13/pflag"
+	"adze/internal/tools/grep"
 
-	"adze/internal/ops"
+	"github.com/spf13/pflag"
 )
 
-func parseGrepLine(args ...string) (ops.GrepRequest, error) {
+func parseGrepLine(args ...string) (grep.Request, error) {
 	f := new(grepFlags)
 	p := &parser{groups: f.options(), common: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	err := p.parse(args)
@@ -72,7 +72,7 @@ func FuzzGrepFlags(f *testing.F) {
 		if err != nil || !utf8.ValidString(line) {
 			t.Skip()
 		}
-		var back ops.GrepRequest
+		var back grep.Request
 		sent, err := json.Marshal(req)
 		if err == nil {
 			err = json.Unmarshal(sent, &back)

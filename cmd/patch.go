@@ -3,11 +3,13 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"adze/internal/ops"
+	"adze/internal/tools/edit"
 )
 
+func init() { register("patch", changing, newPatch) }
+
 func newPatch(a *app) *cobra.Command {
-	var req ops.PatchRequest
+	var req edit.PatchRequest
 	var strip int
 	c := &cobra.Command{
 		Use:   "patch [FILE|-]",
@@ -22,7 +24,7 @@ place. Every file changes or none does, and undo takes all of them back.`,
   adze patch -R -p 1 fix.diff`,
 		Args: operands(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
@@ -30,21 +32,21 @@ place. Every file changes or none does, and undo takes all of them back.`,
 				req.Strip = &strip
 			}
 			if len(args) > 0 && args[0] != "-" {
-				req.Path = args[0]
-				req.Text, err = o.ReadText("patch", req.Path, ops.MaxPatchBytes)
+				req.Path, req.TextFrom = args[0], args[0]
+				req.Text, err = env.ReadText("patch", req.Path, edit.MaxPatchBytes)
 			} else {
 				var data []byte
-				data, err = a.readStdin(ops.MaxPatchBytes, "name a patch file, or pipe the patch in")
+				data, err = a.readStdin(edit.MaxPatchBytes, "name a patch file, or pipe the patch in")
 				req.Text = string(data)
 			}
 			if err != nil {
 				return err
 			}
-			return change(a, c, req, o.Patch)
+			return change(a, c, env, &edit.Patch, req)
 		},
 	}
 	c.Flags().IntVarP(&strip, "strip", "p", 0, "drop `N` leading folders from each name (default: a/ and b/)")
 	c.Flags().BoolVarP(&req.Reverse, "reverse", "R", false, "take the diff back out")
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }

@@ -2,15 +2,17 @@ package cmd
 
 import (
 	"fmt"
-	"io"
+
+	"adze/internal/tools/prompt"
+	"adze/render/plain"
 
 	"github.com/spf13/cobra"
-
-	"adze/internal/ops"
 )
 
+func init() { register("prompt", serving, newPrompt) }
+
 func newPrompt(a *app) *cobra.Command {
-	var req ops.PromptRequest
+	var req prompt.Request
 	c := &cobra.Command{
 		Use:   "prompt",
 		Short: "Print a system prompt for a coding agent",
@@ -23,17 +25,16 @@ not blank, in the working directory or else at the git root.`,
   adze prompt --model gpt-5 --layered --append 'Answer in French.'`,
 		Args: operands(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
-			result, err := o.Prompt(c.Context(), req)
+			result, err := prompt.Tool.Call(c.Context(), env, req)
 			if err != nil {
 				return err
 			}
 			a.warnSkipped(result.Skipped)
-			text := func(w io.Writer, r *ops.PromptResult) { io.WriteString(w, r.Prompt) }
-			return show(a, result, text, text, text)
+			return a.show(env.WithStyle(plain.Style), result) // a prompt is no tool result, and has no budget
 		},
 	}
 	flags := c.Flags()

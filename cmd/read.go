@@ -2,26 +2,26 @@ package cmd
 
 import (
 	"errors"
-	"fmt"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/read"
 	"adze/render/plain"
 )
 
+func init() { register("read", finding, newRead) }
+
 func newRead(a *app) *cobra.Command {
-	var req ops.ReadRequest
+	var req read.Request
 	c := &cobra.Command{
 		Use:   "read FILE...",
 		Short: "Print files, or some of their lines",
 		Long: `Print files, or some of their lines.
 
 The plain style prints the bytes as they are, numbered with -n or on a terminal.
-The agent styles stop at 2,000 lines or 51,200 bytes, and say how to go on.
+The agent styles stop at 1,900 lines or 30,000 bytes, and say how to go on.
 UTF-16 is decoded, an image or a PDF comes as a data: URL, and other binary
 files are refused.`,
 		Example: `  adze read main.go
@@ -41,25 +41,26 @@ files are refused.`,
 	return c
 }
 
-func (a *app) read(c *cobra.Command, req ops.ReadRequest) error {
-	o, err := a.open()
+func (a *app) read(c *cobra.Command, req read.Request) error {
+	env, err := a.open()
 	if err != nil {
 		return err
 	}
-	pager := a.printer().Pager(a.out)
-	view := byStyle(a, pager.View(), opencode.ReadView(), gemini.ReadView())
 	if a.json {
-		view.Stream, view.Count = nil, true
+		style := env.Style
+		style.CountLines = true
+		env = env.WithStyle(style)
+	} else if !env.Agent() {
+		printer := plain.NewFilePrinter(env.NewWriter(a.out, a.display()))
+		req.Stream = printer.Begin
+		env = env.WithStyle(tool.Override(env.Style, printer.Finish))
 	}
-	result, readErr := o.Read(c.Context(), req, view)
+	result, readErr := read.Tool.Call(c.Context(), env, req)
 	if result == nil || errors.Is(readErr, syscall.EPIPE) {
 		return readErr
 	}
-	if err := errors.Join(show(a, result, pager.Read, opencode.Read, gemini.Read), a.out.Flush()); err != nil {
+	if err := errors.Join(a.show(env, result), a.out.Flush()); err != nil {
 		return err
-	}
-	for _, note := range byStyle(a, plain.ReadNotes, opencode.ReadNotes, gemini.ReadNotes)(result) {
-		fmt.Fprintln(a.stderr, note)
 	}
 	if readErr == nil {
 		return nil

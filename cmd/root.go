@@ -1,5 +1,5 @@
 // Package cmd is adze's command line. Each command turns flags into a request,
-// hands it to an operation, and gives the result to a style to word.
+// hands it to its tool, and prints the result in the style in force.
 package cmd
 
 import (
@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"adze/internal/engine/index"
+	"adze/internal/tools"
+	"adze/render"
 )
 
 // The headings under which the help lists the commands.
@@ -24,39 +26,24 @@ const (
 	learning = "Learn and set up"
 )
 
-// commands lists each command's constructor, in the order of the help.
-func commands() []command {
-	return []command{
-		{"grep", finding, newGrep},
-		{"glob", finding, newGlob},
-		{"ls", finding, newLs},
-		{"read", finding, newRead},
-		{"index", finding, newIndex},
-		{"fetch", finding, newFetch},
-		{"websearch", finding, newWebSearch},
-
-		{"edit", changing, newEdit},
-		{"write", changing, newWrite},
-		{"patch", changing, newPatch},
-		{"undo", changing, newUndo},
-
-		{"sh", running, newSh},
-
-		{"call", serving, newCall},
-		{"tools", serving, newTools},
-		{"mcp", serving, newMCP},
-		{"prompt", serving, newPrompt},
-		{"skill", serving, newSkill},
-		{"agent", serving, newAgent},
-
-		{"man", learning, newMan},
-		{"completion", learning, newCompletion},
-	}
-}
-
 type command struct {
 	name, heading string
 	build         func(*app) *cobra.Command
+}
+
+var registered = make([]command, 0, 32)
+
+// register adds a command. Its file does so in init, which builds nothing.
+func register(name, heading string, build func(*app) *cobra.Command) {
+	registered = append(registered, command{name, heading, build})
+}
+
+// commands returns them in the order of the help: by heading, and then as the list of tools has them.
+func commands() []command {
+	headings, order := []string{finding, changing, running, serving, learning}, tools.Names()
+	return slices.SortedStableFunc(slices.Values(registered), func(a, b command) int {
+		return cmp.Or(slices.Index(headings, a.heading)-slices.Index(headings, b.heading), slices.Index(order, a.name)-slices.Index(order, b.name))
+	})
 }
 
 // Main runs the command line args, which start with the program's name, and returns the exit status.
@@ -115,10 +102,13 @@ a refusal.`,
 	root.SetHelpCommand(newHelp())
 	a.commonFlags(root.PersistentFlags())
 
-	all, wanted := commands(), commandName(root.PersistentFlags(), args)
 	// An agent starts adze hundreds of times, so only the command that is wanted is built. The manual wants them all.
-	if i := slices.IndexFunc(all, func(c command) bool { return c.name == wanted }); i >= 0 && wanted != "man" {
-		all = all[i : i+1]
+	wanted := commandName(root.PersistentFlags(), args)
+	var all []command
+	if i := slices.IndexFunc(registered, func(c command) bool { return c.name == wanted }); i >= 0 && wanted != "man" {
+		all = registered[i : i+1]
+	} else {
+		all = commands()
 	}
 	for _, c := range all {
 		root.AddCommand(c.build(a))
@@ -131,7 +121,7 @@ a refusal.`,
 
 func (a *app) commonFlags(flags *pflag.FlagSet) {
 	flags.SortFlags = false
-	flags.Var(&a.flags.Style, "style", "word results as plain, opencode or gemini (ADZE_STYLE)")
+	flags.Var((*styleFlag)(&a.flags.Style), "style", "the form of results: "+strings.Join(render.Names(), ", ")+" (ADZE_STYLE)")
 	flags.BoolVar(&a.json, "json", false, "print JSON, errors too")
 	flags.StringArrayVar(&a.flags.Roots, "root", nil, "touch no file outside `DIR`, and start relative paths there (ADZE_ROOT)")
 	flags.BoolVar(&a.flags.ReadOnly, "read-only", false, "refuse whatever would write")

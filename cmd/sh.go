@@ -3,7 +3,6 @@ package cmd
 import (
 	"context"
 	"errors"
-	"io"
 	"strings"
 	"syscall"
 
@@ -11,15 +10,16 @@ import (
 
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/shell"
 	"adze/render/plain"
 )
 
+func init() { register("sh", running, newSh) }
+
 func newSh(a *app) *cobra.Command {
-	var req ops.ShRequest
-	timeout := config.Duration(ops.DefaultShTimeout)
+	var req shell.Request
+	timeout := config.Duration(shell.DefaultTimeout)
 	c := &cobra.Command{
 		Use:   "sh [FLAGS] COMMAND...",
 		Short: "Run a command in bash, or in a shell that lasts",
@@ -40,7 +40,7 @@ adze itself failed or refused.`,
 			if len(args) > 0 && len(req.Command) > 0 {
 				return flagError(c, errors.New("there is both a -c and an operand; quote each command whole"))
 			} else if len(args) > 0 {
-				req.Command = ops.Strings{strings.Join(args, " ")}
+				req.Command = tool.Strings{strings.Join(args, " ")}
 			}
 			if c.Flags().Changed("timeout") {
 				req.Timeout = &timeout
@@ -61,27 +61,30 @@ adze itself failed or refused.`,
 	return c
 }
 
-func (a *app) sh(ctx context.Context, req ops.ShRequest) error {
-	o, err := a.open()
+func (a *app) sh(ctx context.Context, req shell.Request) error {
+	env, err := a.open()
 	if err != nil {
 		return err
 	}
-	if (req.Restart || req.Stop) && o.Config().Session == "" {
+	if (req.Restart || req.Stop) && env.Config.Session == "" {
 		return fault.New(fault.Invalid, "--restart and --stop need a session; add --session NAME")
 	}
-	view := byStyle(a, ops.ShView{}, opencode.ShView(), gemini.ShView())
-	view.Stdin, view.Details = a.stdin, view.Details && !a.json
-	if a.style == config.Plain && !a.json {
-		view.Stream = &ops.ShStream{Stdout: a.stdout, Stderr: a.stderr, Notice: a.shNotice}
+	req.Input = a.stdin
+	if a.json {
+		style := env.Style
+		style.ShellDetails = false
+		env = env.WithStyle(style)
+	} else if !env.Agent() {
+		req.Stream = &shell.Stream{Stdout: a.stdout, Stderr: a.stderr, Notice: a.shNotice}
 	}
 
 	ctx, resignal := catchInterrupts(ctx)
 	defer resignal()
-	result, err := o.Sh(ctx, req, view)
+	result, err := shell.Tool.Call(ctx, env, req)
 	if result == nil || errors.Is(err, syscall.EPIPE) {
 		return err
 	}
-	if err := a.showSh(result); err != nil {
+	if err := a.showSh(env, result); err != nil {
 		return err
 	}
 	switch {
@@ -96,14 +99,17 @@ func (a *app) sh(ctx context.Context, req ops.ShRequest) error {
 
 func (a *app) shNotice(text string) { a.warn(errors.New(text)) }
 
-func (a *app) showSh(result *ops.ShResult) error {
+func (a *app) showSh(env *tool.Env, result *shell.Result) error {
 	for _, out := range result.Output {
 		if out.Notice != "" {
 			a.shNotice(out.Notice)
 		}
 	}
-	bothStreams := func(w io.Writer, r *ops.ShResult) { plain.Sh(w, orderedStderr{a}, r) }
-	return errors.Join(show(a, result, bothStreams, opencode.Sh, gemini.Sh), a.out.Flush())
+	if a.json || env.Agent() {
+		return errors.Join(a.show(env, result), a.out.Flush())
+	}
+	plain.Sh(a.out, orderedStderr{a}, result)
+	return a.out.Flush()
 }
 
 // orderedStderr writes to stderr after what stdout holds, since the two may be one file.

@@ -3,12 +3,13 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"adze/internal/ops"
-	"adze/render/opencode"
+	"adze/internal/tools/prompt"
 )
 
+func init() { register("skill", serving, newSkill) }
+
 func newSkill(a *app) *cobra.Command {
-	var req ops.SkillRequest
+	var req prompt.SkillRequest
 	c := &cobra.Command{
 		Use:   "skill [NAME]",
 		Short: "List the skills, or load one",
@@ -23,16 +24,11 @@ else in .claude/skills or .agents/skills, here or at the git root.`,
 			if len(args) > 0 {
 				req.Name = args[0]
 			}
-			o, err := a.open()
-			if err != nil {
-				return err
+			result, err := call(c.Context(), a, &prompt.Skill, req)
+			if err == nil {
+				a.warnSkipped(result.Skipped)
 			}
-			result, err := o.Skill(c.Context(), req)
-			if err != nil {
-				return err
-			}
-			a.warnSkipped(result.Skipped)
-			return show(a, result, a.printer().Skill, opencode.Skill, opencode.Skill)
+			return err
 		},
 	}
 	c.Flags().StringVar(&req.Args, "args", "", "`TEXT` that the agent styles pass along with the skill")

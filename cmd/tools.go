@@ -6,11 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"adze/internal/tool"
 	"adze/internal/toolset"
 )
 
+func init() { register("tools", serving, newTools) }
+
 func newTools(a *app) *cobra.Command {
-	var choice toolset.Choice
+	var choice tool.Choice
 	var format string
 	c := &cobra.Command{
 		Use:   "tools",
@@ -24,11 +27,11 @@ declarations for the shell and the editor.`,
   adze tools --tools read,grep,gemini.replace --format openai`,
 		Args: operands(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
-			set, err := toolset.Open(o, choice)
+			set, err := toolset.Open(env, choice)
 			if err != nil {
 				return err
 			}
@@ -52,7 +55,7 @@ declarations for the shell and the editor.`,
 	return c
 }
 
-func choiceFlags(c *cobra.Command, choice *toolset.Choice) {
+func choiceFlags(c *cobra.Command, choice *tool.Choice) {
 	c.Flags().StringVar(&choice.Toolset, "toolset", "", "the set's `NAME`: "+strings.Join(toolset.Names(), ", ")+"; the first is the default")
 	c.Flags().StringSliceVar(&choice.Tools, "tools", nil, "only these tools, a `LIST` of NAME or SET.NAME")
 }

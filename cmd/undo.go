@@ -4,11 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"adze/internal/base/fault"
-	"adze/internal/ops"
+	"adze/internal/tools/edit"
 )
 
+func init() { register("undo", changing, newUndo) }
+
 func newUndo(a *app) *cobra.Command {
-	var req ops.UndoRequest
+	req := edit.UndoRequest{Flags: edit.Flags{Shield: interruptible}}
 	c := &cobra.Command{
 		Use:   "undo [FILE]",
 		Short: "Take back the latest change",
@@ -22,7 +24,7 @@ undo refuses, unless --force is given.`,
   adze undo --list`,
 		Args: operands(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
+			env, err := a.open()
 			if err != nil {
 				return err
 			}
@@ -30,9 +32,9 @@ undo refuses, unless --force is given.`,
 				return err
 			}
 			if c.Parent() != c.Root() {
-				return change(a, c, req, o.EditUndo)
+				return change(a, c, env, &edit.EditUndo, req)
 			}
-			return change(a, c, req, o.Undo)
+			return change(a, c, env, &edit.Undo, req)
 		},
 	}
 	c.Flags().BoolVar(&req.List, "list", false, "list the changes that can be undone, the latest first")

@@ -3,17 +3,17 @@ package cmd
 import (
 	"strings"
 
+	"adze/internal/tools/web"
+
 	"github.com/spf13/cobra"
 
 	"adze/internal/base/config"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
-	"adze/render/plain"
 )
 
+func init() { register("websearch", finding, newWebSearch) }
+
 func newWebSearch(a *app) *cobra.Command {
-	req := ops.WebSearchRequest{Timeout: config.Duration(ops.SearchTimeout)}
+	req := web.SearchRequest{Timeout: config.Duration(web.SearchTimeout)}
 	c := &cobra.Command{
 		Use:   "websearch QUERY...",
 		Short: "Search the web with Exa",
@@ -25,19 +25,12 @@ names under [web] in the config file.`,
   adze websearch --limit 20 --json 'inotify queue overflow'`,
 		Args: operands(1, -1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.open()
-			if err != nil {
-				return err
-			}
 			req.Query = strings.Join(args, " ")
-			result, err := o.WebSearch(c.Context(), req, a.style != config.Plain)
-			if err != nil {
-				return err
-			}
-			return show(a, result, plain.WebSearch, opencode.WebSearch, gemini.WebSearch)
+			_, err := call(c.Context(), a, &web.Search, req)
+			return err
 		},
 	}
-	c.Flags().IntVar(&req.Limit, "limit", ops.SearchHits, "ask for `N` results, at most 100")
+	c.Flags().IntVar(&req.Limit, "limit", web.SearchHits, "ask for `N` results, at most 100")
 	c.Flags().Var(&req.Timeout, "timeout", "give up on an attempt after this long")
 	return c
 }

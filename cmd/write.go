@@ -3,11 +3,13 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"adze/internal/ops"
+	"adze/internal/tools/edit"
 )
 
+func init() { register("write", changing, newWrite) }
+
 func newWrite(a *app) *cobra.Command {
-	var req ops.WriteRequest
+	var req edit.WriteRequest
 	c := &cobra.Command{
 		Use:   "write FILE",
 		Short: "Create or overwrite a file",
@@ -19,15 +21,15 @@ undo brings back what it held. Empty stdin is refused: say --text '' to empty a 
   sort names.txt | adze write names.txt`,
 		Args: operands(1, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			o, err := a.textArgument(c, &req.Text)
+			env, err := a.textArgument(c, &req.Text)
 			if err != nil {
 				return err
 			}
 			req.Path = args[0]
-			return change(a, c, req, o.Write)
+			return change(a, c, env, &edit.Write, req)
 		},
 	}
 	c.Flags().StringVar(&req.Text, "text", "", "the file's whole `TEXT` (default: stdin)")
-	changeFlags(c, &req.ChangeFlags)
+	changeFlags(c, &req.Flags)
 	return c
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"adze/internal/base/config"
+	"adze/internal/tools"
+	"adze/render"
 )
 
 func docPages(t *testing.T) map[string]string {
@@ -143,7 +145,7 @@ func (d demo) checkConfig(text string) {
 	}
 	path := filepath.Join(d.home, "example.toml")
 	d.must(os.WriteFile(path, []byte(text), 0o600))
-	if _, err := config.Load(config.Flags{Files: []string{path}}); err != nil {
+	if _, err := config.Load(config.Flags{Files: []string{path}}, config.Names{Styles: render.Names(), Tools: tools.Names()}); err != nil {
 		d.t.Errorf("%v\n%s", err, text)
 	}
 }

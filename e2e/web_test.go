@@ -154,11 +154,11 @@ func TestFetchLimitCountsUnpackedBytes(t *testing.T) {
 func TestFetchCapsAndSpillsWhatHooksLeave(t *testing.T) {
 	t.Parallel()
 	site := loopbackServer(t, func(w http.ResponseWriter, r *http.Request) {
-		io.WriteString(w, map[string]string{"/lines": "1\n2\n3 secret\n", "/long": strings.Repeat("é", 20)}[r.URL.Path])
+		io.WriteString(w, map[string]string{"/lines": "1\n2\n3 secret\n", "/long": strings.Repeat("é", 2000)}[r.URL.Path])
 	})
 	s := newWebSite(t, allowPrivate+`[limits]
 lines = 2
-bytes = 9
+bytes = 900
 [[hook]]
 when = "after"
 tools = ["fetch"]

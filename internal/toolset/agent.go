@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"adze/internal/engine/agent"
-	"adze/internal/ops"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/subagent"
 )
 
-func agentTool() tool {
+func agentTool() entry {
 	type args struct {
 		Description string `param:"description" doc:"A label for the task, in a few words."`
 		Prompt      string `param:"prompt,required" alias:"task" doc:"The whole task, and what to report back."`
@@ -21,91 +21,65 @@ func agentTool() tool {
 		ID          string `param:"agent_id" doc:"The id of an earlier agent, to go on with its conversation."`
 		Fork        string `param:"fork_turns" enum:"none"` // the caller's conversation never reaches adze
 	}
-	t := tool{
+	t := entry{
 		name:    "agent",
 		aliases: []string{"subagent"},
 		description: "Hand a task to a sub-agent, and wait for its answer. It sees nothing of this conversation, so give it all that it needs. " +
 			"Use it for work of many steps whose details you need not see.\n\nTypes:",
-		effect:   delegates,
-		ready:    (*ops.Ops).HasModel,
+		tool:     subagent.Tool.Info,
+		ready:    (*tool.Env).HasModel,
 		describe: describeAgents,
 	}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		caller := ctx.Value(grantKey{}).(grant)
-		req := ops.AgentRequest{Task: a.Prompt, Type: strings.TrimSpace(a.Type), Resume: strings.TrimSpace(a.ID)}
-		r, err := o.Agent(ctx, req, ops.AgentView{Open: caller.open, Inherited: ops.ToolChoice(caller.choice), Progress: os.Stderr, Capped: true})
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		rights := env.Rights
+		if rights.Held == nil {
+			own, err := choose(rights.Choice)
+			if err != nil {
+				return Result{}, err
+			}
+			rights.Held = toolsOf(own)
+		}
+		r, err := subagent.Tool.Call(ctx, env.WithCaller(env.Names, rights), subagent.Request{
+			Task: a.Prompt, Type: strings.TrimSpace(a.Type), Resume: strings.TrimSpace(a.ID), Open: ForAgent, Progress: os.Stderr,
+		})
 		if r == nil {
 			return Result{}, saidAs("Error: "+err.Error(), err)
 		}
-		result := worded(opencode.Agent, r)
+		result := printed(env, r)
 		result.IsError, result.Truncated = err != nil, r.Truncated != nil
 		return result, nil
 	})
 }
 
-func describeAgents(o *ops.Ops) string {
+func describeAgents(env *tool.Env) string {
 	var list strings.Builder
-	for _, kind := range o.AgentTypes() {
+	for _, kind := range subagent.Types(env) {
 		fmt.Fprintf(&list, "\n- %s: %s", kind.Name, kind.Description)
 	}
 	return list.String()
 }
 
-// ForAgent opens the tools of an agent that a person has started, and so may have any.
-func ForAgent(child *ops.Ops, choice ops.ToolChoice) (agent.Tools, error) {
-	return agentTools(child, choice, func(tool) bool { return true })
-}
-
-func agentTools(child *ops.Ops, choice ops.ToolChoice, allowed func(tool) bool) (agent.Tools, error) {
-	s, err := Open(child, Choice(choice))
+// ForAgent opens the tools of a sub-agent: those of the choice that its caller has the right to.
+func ForAgent(child *tool.Env, choice tool.Choice) (agent.Tools, error) {
+	s, err := Open(child, choice)
 	if err != nil {
 		return nil, err
 	}
-	s.tools = slices.DeleteFunc(s.tools, func(t tool) bool { return !allowed(t) || t.effect == delegates && !child.MayDelegate() })
-	s.grant.held = s.tools
+	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool {
+		return !child.Rights.Allow(e.tool) || e.tool.Effect == tool.Delegates && !subagent.MayDelegate(child)
+	})
+	rights := s.env.Rights
+	rights.Held = toolsOf(s.entries)
+	s.env = s.env.WithCaller(s.env.Names, rights)
 	return loopTools{s}, nil
 }
 
-// A grant is the tools of a caller, beyond which its sub-agent gets none. A call's context carries it.
-type grant struct {
-	choice Choice
-	held   []tool // if not all of the choice
-}
-
-type grantKey struct{}
-
-func (g grant) open(child *ops.Ops, choice ops.ToolChoice) (_ agent.Tools, err error) {
-	if g.held == nil {
-		if g.held, err = g.choice.tools(); err != nil {
-			return nil, err
-		}
+func toolsOf(entries []entry) []tool.Info {
+	tools := make([]tool.Info, len(entries))
+	for i, e := range entries {
+		tools[i] = e.tool
 	}
-	return agentTools(child, choice, func(t tool) bool {
-		return slices.ContainsFunc(g.held, func(held tool) bool { return held.right() == t.right() })
-	})
-}
-
-// right names what a tool allows, in the same way for the like tools of all sets.
-func (t tool) right() string {
-	switch t.effect {
-	case runs:
-		return "sh"
-	case writes, views:
-		return "edit"
-	}
-	switch t.name {
-	case "read_file":
-		return "read"
-	case "search_file_content":
-		return "grep"
-	case "list_directory":
-		return "list"
-	case "activate_skill":
-		return "skill"
-	case "web_fetch":
-		return "webfetch"
-	}
-	return t.name
+	return tools
 }
 
 // loopTools is a Set as the agent's loop wants it.
@@ -124,7 +98,7 @@ func (l loopTools) Call(ctx context.Context, name string, args []byte) agent.Too
 	r := l.set.Call(ctx, name, args)
 	result := agent.ToolResult{Text: r.Text, IsError: r.IsError}
 	if r.Media != nil {
-		result.MIME = r.Media.MIME
+		result.MIME, result.Text = r.Media.MIME, tool.DataURL(r.Media.MIME, r.Media.Data)
 	}
 	return result
 }

@@ -1,9 +1,11 @@
 package toolset
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"strconv"
+	"strings"
 
 	"adze/internal/base/fault"
+	"adze/internal/tool"
 	"adze/internal/toolset/internal/params"
 )
 
@@ -16,11 +18,13 @@ type Function struct {
 
 // Functions declares each tool of the set.
 func (s *Set) Functions() []Function {
-	functions := make([]Function, len(s.tools))
-	for i, t := range s.tools {
-		functions[i] = Function{t.name, t.description, t.schema()}
+	functions := make([]Function, len(s.entries))
+	l := s.env.Limits()
+	limits := strings.NewReplacer("{results}", strconv.Itoa(l.Results), "{lines}", strconv.Itoa(l.Lines), "{bytes}", strconv.Itoa(l.Bytes))
+	for i, t := range s.entries {
+		functions[i] = Function{t.name, limits.Replace(t.description), t.schema()}
 		if t.describe != nil {
-			functions[i].Description += t.describe(s.o)
+			functions[i].Description += t.describe(s.env)
 		}
 	}
 	return functions
@@ -51,22 +55,22 @@ type geminiFunctions struct {
 
 // Declare returns what goes under "tools" in the protocol that format names, ready to be encoded.
 func (s *Set) Declare(format string) ([]any, error) {
-	var declare func(tool, Function) any
+	var declare func(entry, Function) any
 	switch format {
 	case "mcp":
-		declare = func(t tool, f Function) any { return s.mcpTool(t, f) }
+		declare = func(t entry, f Function) any { return s.mcpTool(t, f) }
 	case "anthropic":
-		declare = func(_ tool, f Function) any { return anthropicFunction{f.Name, f.Description, f.Parameters} }
+		declare = func(_ entry, f Function) any { return anthropicFunction{f.Name, f.Description, f.Parameters} }
 	case "openai":
-		declare = func(_ tool, f Function) any { return openaiFunction{Type: "function", Function: f} }
+		declare = func(_ entry, f Function) any { return openaiFunction{Type: "function", Function: f} }
 	case "gemini":
 		return []any{geminiFunctions{s.Functions()}}, nil
 	default:
 		return nil, fault.New(fault.Invalid, "there is no format %q; use mcp, anthropic, openai or gemini", format)
 	}
-	list := make([]any, len(s.tools))
+	list := make([]any, len(s.entries))
 	for i, f := range s.Functions() {
-		if t := s.tools[i]; t.native != nil && t.native.format == format {
+		if t := s.entries[i]; t.native != nil && t.native.format == format {
 			list[i] = t.native
 		} else {
 			list[i] = declare(t, f)
@@ -75,12 +79,35 @@ func (s *Set) Declare(format string) ([]any, error) {
 	return list, nil
 }
 
-func (s *Set) mcpTool(t tool, f Function) *mcp.Tool {
-	readOnly := t.effect == reads || t.effect == fetches || s.o.Config().Guard.ReadOnly
-	return &mcp.Tool{Name: f.Name, Description: f.Description, InputSchema: f.Parameters, Annotations: &mcp.ToolAnnotations{
-		ReadOnlyHint:    readOnly,
-		IdempotentHint:  readOnly,
-		DestructiveHint: new(!readOnly),
-		OpenWorldHint:   new(t.effect == fetches || t.effect == runs || t.effect == delegates),
+// An MCPTool is a tool as tools/list gives it.
+type MCPTool struct {
+	Annotations Annotations    `json:"annotations"`
+	Description string         `json:"description"`
+	InputSchema *params.Schema `json:"inputSchema"`
+	Name        string         `json:"name"`
+}
+
+// Annotations tell a host what a tool may do, and so whether to ask the user first.
+type Annotations struct {
+	Destructive bool `json:"destructiveHint"`
+	Idempotent  bool `json:"idempotentHint"`
+	OpenWorld   bool `json:"openWorldHint"`
+	ReadOnly    bool `json:"readOnlyHint"`
+}
+
+// MCPTools declares each tool of the set for MCP.
+func (s *Set) MCPTools() []MCPTool {
+	tools := make([]MCPTool, len(s.entries))
+	for i, f := range s.Functions() {
+		tools[i] = s.mcpTool(s.entries[i], f)
+	}
+	return tools
+}
+
+func (s *Set) mcpTool(e entry, f Function) MCPTool {
+	effect := e.tool.Effect
+	readOnly := effect == tool.Reads || effect == tool.Network || s.env.Config.Guard.ReadOnly
+	return MCPTool{Name: f.Name, Description: f.Description, InputSchema: f.Parameters, Annotations: Annotations{
+		ReadOnly: readOnly, Idempotent: readOnly, Destructive: !readOnly, OpenWorld: effect != tool.Reads && effect != tool.Writes,
 	}}
 }

@@ -2,13 +2,10 @@ package toolset
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 
-	"adze/editor"
-	"adze/internal/ops"
-	"adze/render/gemini"
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
 	"adze/render/opencode"
 )
 
@@ -26,79 +23,80 @@ type filePath struct {
 type replacement struct {
 	Old *string `param:"old_string,required" alias:"old_str" doc:"The text to replace."`
 	New *string `param:"new_string,required" alias:"new_str" doc:"What takes its place; empty to delete it."`
-	All bool    `param:"replace_all" doc:"Replace every occurrence."`
+	All bool    `param:"replace_all" flag:"all" doc:"Replace every occurrence."`
 }
 
-// terse is the view of the tools that answer a change with one line.
-func terse() ops.ChangeView { return ops.ChangeView{Capped: true} }
+// inOneLine returns env with a line, and then the notes, as the form of a change.
+func inOneLine(env *tool.Env, line string) *tool.Env {
+	return printing(env, func(w *tool.Writer, r *edit.Result) {
+		fmt.Fprintln(w, line)
+		writeChangeNotes(w, r)
+	})
+}
 
-// oneLine returns the result of a change that line sums up.
-func oneLine(line string, r *ops.ChangeResult, err error) (Result, error) {
-	if err != nil {
-		return Result{}, err
-	}
-	result := Result{Text: line}
+func writeChangeNotes(w *tool.Writer, r *edit.Result) {
 	for _, note := range r.Notes {
-		result.addNote("(" + note + ")")
+		w.Note(note)
 	}
 	if r.DryRun { // a hook has made it one
-		result.addNote("(Dry run: nothing was written.)")
+		w.Note("Dry run: nothing was written.")
 	}
-	return result, nil
 }
 
-// changed returns the result of a change that render words.
-func changed(render func(io.Writer, *ops.ChangeResult), r *ops.ChangeResult, err error) (Result, error) {
+// change calls a tool that changes files, for a form that shows none of their lines.
+func change[Req any](ctx context.Context, env *tool.Env, def *tool.Def[Req, *edit.Result], req Req) (Result, error) {
+	result, err := changeShown(ctx, env, def, req)
+	result.Truncated = false
+	return result, err
+}
+
+// changeShown is change for a form that shows lines, which may be cut.
+func changeShown[Req any](ctx context.Context, env *tool.Env, def *tool.Def[Req, *edit.Result], req Req) (Result, error) {
+	r, err := def.Call(ctx, env, req)
 	if err != nil {
 		return Result{}, err
 	}
-	result := worded(render, r)
-	result.Truncated = r.Truncated && r.Action != ops.ActionWrite && r.Action != ops.ActionCreate // which show no lines
+	result := printed(env, r)
+	result.Truncated = r.Truncated
 	return result, nil
 }
 
 // editTool is the edit of OpenCode or of agentlayer, which differ in their words alone.
-func editTool(t tool, success func(path string) string) tool {
+func editTool(t entry, success func(path string) string) entry {
 	type args struct {
 		filePath
 		replacement
 	}
-	t.name, t.description, t.effect, t.role = "edit", editDescription, writes, editorRole
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		r, err := replaceOrCreate(ctx, o, ops.ReplaceRequest{Path: a.Path, Old: *a.Old, New: *a.New, All: a.All}, terse())
-		return oneLine(success(a.Path), r, err)
+	t.name, t.description, t.tool, t.role = "edit", editDescription, edit.Replace.Info, editorRole
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		env = inOneLine(env, success(a.Path))
+		if *a.Old == "" { // the wish to create the file
+			return change(ctx, env, &edit.Create, edit.CreateRequest{Path: a.Path, Text: *a.New})
+		}
+		return change(ctx, env, &edit.Replace, edit.ReplaceRequest{Path: a.Path, Old: *a.Old, New: *a.New, All: a.All})
 	})
 }
 
-func opencodeEdit() tool {
-	return editTool(tool{spelling: camelCase, wordError: opencodeEditError}, func(string) string { return "Edit applied successfully." })
+func opencodeEdit() entry {
+	return editTool(entry{spelling: camelCase, errorText: opencode.EditToolError}, func(string) string { return "Edit applied successfully." })
 }
 
-func claudeEdit() tool {
-	return editTool(tool{}, func(path string) string { return "Successfully edited " + path })
+func claudeEdit() entry {
+	return editTool(entry{}, func(path string) string { return "Successfully edited " + path })
 }
 
-// replaceOrCreate takes an empty old text for the wish to create the file.
-func replaceOrCreate(ctx context.Context, o *ops.Ops, req ops.ReplaceRequest, view ops.ChangeView) (*ops.ChangeResult, error) {
-	if req.Old == "" {
-		return o.Create(ctx, ops.CreateRequest{Path: req.Path, Text: req.New}, view)
-	}
-	return o.Replace(ctx, req, view)
-}
-
-func claudeMultiEdit() tool {
+func claudeMultiEdit() entry {
 	type args struct {
 		filePath
 		Edits []replacement `param:"edits,required" doc:"The replacements, in order; each works on the result of the one before."`
 	}
-	t := tool{name: "multiedit", description: "Make several replacements in one file, by the rules of edit. All of them land, or none does.", effect: writes}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		req := ops.MultiRequest{Path: a.Path}
+	t := entry{name: "multiedit", description: "Make several replacements in one file, by the rules of edit. All of them land, or none does.", tool: edit.Multi.Info}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		req := edit.MultiRequest{Path: a.Path}
 		for _, e := range a.Edits {
-			req.Edits = append(req.Edits, ops.Edit{Old: *e.Old, New: *e.New, All: e.All})
+			req.Edits = append(req.Edits, edit.Edit{Old: *e.Old, New: *e.New, All: e.All})
 		}
-		r, err := o.Multi(ctx, req, terse())
-		return oneLine(fmt.Sprintf("Applied %d edit(s) to %s", len(a.Edits), a.Path), r, err)
+		return change(ctx, inOneLine(env, fmt.Sprintf("Applied %d edit(s) to %s", len(a.Edits), a.Path)), &edit.Multi, req)
 	})
 }
 
@@ -107,31 +105,28 @@ type writeArgs struct {
 	Content *string `param:"content,required" doc:"All of the file's text."`
 }
 
-func (a writeArgs) write(ctx context.Context, o *ops.Ops) (*ops.ChangeResult, error) {
-	return o.Write(ctx, ops.WriteRequest{Path: a.Path, Text: *a.Content}, terse())
+func (a writeArgs) write(ctx context.Context, env *tool.Env) (Result, error) {
+	return change(ctx, env, &edit.Write, edit.WriteRequest{Path: a.Path, Text: *a.Content})
 }
 
-func opencodeWrite() tool {
-	t := tool{name: "write", description: writeDescription, effect: writes, spelling: camelCase}
-	return define(t, func(ctx context.Context, o *ops.Ops, a writeArgs) (Result, error) {
-		r, err := a.write(ctx, o)
-		return oneLine("Wrote file successfully.", r, err)
+func opencodeWrite() entry {
+	t := entry{name: "write", description: writeDescription, tool: edit.Write.Info, spelling: camelCase}
+	return define(t, func(ctx context.Context, env *tool.Env, a writeArgs) (Result, error) {
+		return a.write(ctx, inOneLine(env, "Wrote file successfully."))
 	})
 }
 
-func claudeWrite() tool {
-	t := tool{name: "write", description: writeDescription, effect: writes}
-	return define(t, func(ctx context.Context, o *ops.Ops, a writeArgs) (Result, error) {
-		r, err := a.write(ctx, o)
-		return oneLine("Successfully wrote to "+a.Path, r, err)
+func claudeWrite() entry {
+	t := entry{name: "write", description: writeDescription, tool: edit.Write.Info}
+	return define(t, func(ctx context.Context, env *tool.Env, a writeArgs) (Result, error) {
+		return a.write(ctx, inOneLine(env, "Successfully wrote to "+a.Path))
 	})
 }
 
-func geminiWrite() tool {
-	t := tool{name: "write_file", description: writeDescription, effect: writes}
-	return define(t, func(ctx context.Context, o *ops.Ops, a writeArgs) (Result, error) {
-		r, err := a.write(ctx, o)
-		return changed(gemini.Change, r, err)
+func geminiWrite() entry {
+	t := entry{name: "write_file", description: writeDescription, tool: edit.Write.Info}
+	return define(t, func(ctx context.Context, env *tool.Env, a writeArgs) (Result, error) {
+		return a.write(ctx, env)
 	})
 }
 
@@ -140,28 +135,28 @@ type geminiReplacement struct {
 	Instruction string  `param:"instruction" doc:"What the change is for, in a sentence."`
 	Old         *string `param:"old_string,expected" alias:"old_content" doc:"The text to replace; empty to create the file."`
 	New         *string `param:"new_string,expected" alias:"new_content" doc:"What takes its place, in full."`
-	Count       int     `param:"expected_replacements,min=1" doc:"How many occurrences there are, if more than one."`
-	All         bool    `param:"allow_multiple" alias:"replace_all"`
+	Count       int     `param:"expected_replacements,min=1" flag:"count" doc:"How many occurrences there are, if more than one."`
+	All         bool    `param:"allow_multiple" alias:"replace_all" flag:"all"`
 }
 
-func geminiReplace() tool {
-	t := tool{name: "replace", description: editDescription, effect: writes, role: editorRole}
-	return define(t, func(ctx context.Context, o *ops.Ops, a geminiReplacement) (Result, error) {
+func geminiReplace() entry {
+	t := entry{name: "replace", description: editDescription, tool: edit.Replace.Info, role: editorRole}
+	return define(t, func(ctx context.Context, env *tool.Env, a geminiReplacement) (Result, error) {
 		if a.Instruction != "" && orEmpty(a.Old)+orEmpty(a.New) == "" {
-			return instruct(ctx, o, a.Path, a.Instruction)
+			return instruct(ctx, env, a.Path, a.Instruction)
 		}
 		if a.Old == nil || a.New == nil {
 			return Result{}, invalid("Parameters `old_string` and `new_string` are both required: strings.")
 		}
-		req := ops.ReplaceRequest{Path: a.Path, Old: *a.Old, New: *a.New, All: a.All && a.Count <= 1}
+		req := edit.ReplaceRequest{Path: a.Path, Old: *a.Old, New: *a.New, All: a.All && a.Count <= 1}
 		if a.Count > 1 {
 			req.Count = a.Count
 		}
-		r, err := replaceOrCreate(ctx, o, req, gemini.ChangeView())
 		if req.Old == "" {
-			return oneLine("Created new file: "+a.Path+" with provided content.", r, err)
+			env = inOneLine(env, "Created new file: "+a.Path+" with provided content.")
+			return change(ctx, env, &edit.Create, edit.CreateRequest{Path: a.Path, Text: req.New})
 		}
-		return changed(gemini.Change, r, err)
+		return changeShown(ctx, env, &edit.Replace, req)
 	})
 }
 
@@ -172,26 +167,11 @@ func orEmpty(text *string) string {
 	return *text
 }
 
-// opencodeEditError words the failures that OpenCode's edit has words for. Its style has the Anthropic text editor's.
-func opencodeEditError(err error) string {
-	if missed, ok := errors.AsType[*editor.NoMatchError](err); ok {
-		return withNotes(err, "Could not find oldString in the file. "+missed.Advice())
+// instruct is Gemini's replace with an instruction alone.
+func instruct(ctx context.Context, env *tool.Env, path, instruction string) (Result, error) {
+	result, err := changeShown(ctx, env, &edit.Instruct, edit.InstructRequest{Path: path, Instruction: instruction})
+	if err != nil && !env.HasModel() {
+		result.Text = "An instruction alone needs a model. Send `old_string` and `new_string` with it.\n"
 	}
-	many, ok := errors.AsType[*editor.AmbiguousError](err)
-	if !ok {
-		return opencode.Error(err)
-	}
-	text := fmt.Sprintf("Found multiple matches for oldString. They start at %s of %s. Add neighbouring lines to single one out, or replace them all.", many.Where(), many.Path)
-	if edit, ok := errors.AsType[*ops.EditError](err); ok {
-		text += fmt.Sprintf(" That is edit %d; none was made.", edit.Index)
-	}
-	return withNotes(err, text)
-}
-
-// withNotes adds to the words for err its notes on what was done all the same.
-func withNotes(err error, text string) string {
-	if noted, ok := errors.AsType[*ops.NotedError](err); ok {
-		return text + noted.Suffix()
-	}
-	return text
+	return result, err
 }

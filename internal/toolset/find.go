@@ -3,11 +3,9 @@ package toolset
 import (
 	"cmp"
 	"context"
-	"io"
 
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/find"
 )
 
 type paging struct {
@@ -15,8 +13,8 @@ type paging struct {
 	Limit  int `param:"limit,min=0" alias:"total_max_matches,head_limit" doc:"How many results to show."`
 }
 
-func (p paging) window(spill bool) ops.Range {
-	return ops.Range{Offset: p.Offset, Limit: positive(p.Limit), Spill: spill}
+func (p paging) window(spill bool) tool.Range {
+	return tool.Range{Offset: p.Offset, Limit: positive(p.Limit), Spill: spill}
 }
 
 // positive returns nil for 0, which models send for a value that they mean to leave out.
@@ -36,13 +34,16 @@ type ignoring struct {
 
 func isFalse(setting *bool) bool { return setting != nil && !*setting }
 
-func (i ignoring) narrow(sight *ops.AgentSight) {
+// narrow returns env without its style's own ignore files, if the call asks for that.
+func (i ignoring) narrow(env *tool.Env) *tool.Env {
+	style := env.Style
 	if isFalse(i.GeminiIgnore) {
-		sight.IgnoreFile = ""
+		style.IgnoreFile = ""
 	}
+	return env.WithStyle(style)
 }
 
-const globDescription = "Find files by a pattern for their paths, 100 at a time. *.ts is one folder alone, **/*.ts is any depth, and {a,b} is either. " +
+const globDescription = "Find files by a pattern for their paths, {results} at a time. *.ts is one folder alone, **/*.ts is any depth, and {a,b} is either. " +
 	"Ignored files and packages are skipped."
 
 type globPattern struct {
@@ -56,36 +57,36 @@ type globOptions struct {
 	CaseSensitive *bool `param:"case_sensitive"`
 }
 
-func opencodeGlob(spill bool) tool {
+func opencodeGlob(spill bool) entry {
 	type args struct {
 		globPattern
 		Path string `param:"path" alias:"dir_path" doc:"The folder where the pattern starts; the working directory if absent."`
 		globOptions
 	}
-	return define(tool{name: "glob", description: globDescription + " The newest come first."}, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.glob(ctx, o, ops.GlobRequest{Pattern: a.Pattern, Path: a.Path, Range: a.window(spill)}, opencode.GlobView(), opencode.Glob)
+	return define(entry{name: "glob", tool: find.Glob.Info, description: globDescription + " The newest come first."}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.glob(ctx, env, find.GlobRequest{Pattern: a.Pattern, Path: a.Path, Range: a.window(spill)})
 	})
 }
 
-func geminiGlob() tool {
+func geminiGlob() entry {
 	type args struct {
 		globPattern
 		Path string `param:"dir_path" alias:"path" doc:"The folder where the pattern starts; the working directory if absent."`
 		globOptions
 	}
-	return define(tool{name: "glob", description: globDescription}, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.glob(ctx, o, ops.GlobRequest{Pattern: a.Pattern, Path: a.Path, Range: a.window(false)}, gemini.GlobView(), gemini.Glob)
+	return define(entry{name: "glob", tool: find.Glob.Info, description: globDescription}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.glob(ctx, env, find.GlobRequest{Pattern: a.Pattern, Path: a.Path, Range: a.window(false)})
 	})
 }
 
-func (a *globOptions) glob(ctx context.Context, o *ops.Ops, req ops.GlobRequest, view ops.GlobView, render func(io.Writer, *ops.GlobResult)) (Result, error) {
-	a.narrow(view.Agent)
+func (a *globOptions) glob(ctx context.Context, env *tool.Env, req find.GlobRequest) (Result, error) {
+	env = a.narrow(env)
 	req.IgnoreCase, req.NoIgnore, req.NoIgnoreVCS = a.IgnoreCase || isFalse(a.CaseSensitive), a.NoIgnore, isFalse(a.GitIgnore)
-	r, err := o.Glob(ctx, req, view)
+	r, err := find.Glob.Call(ctx, env, req)
 	if err != nil {
 		return Result{}, err
 	}
-	result := worded(render, r)
+	result := printed(env, r)
 	result.Truncated, result.NextOffset = r.Truncated, r.NextOffset
 	return result, nil
 }
@@ -97,37 +98,37 @@ type listOptions struct {
 	Filtering *ignoring `param:"file_filtering_options"`
 }
 
-func opencodeList(spill bool) tool {
+func opencodeList(spill bool) entry {
 	type args struct {
 		Path string `param:"path" alias:"dir_path" doc:"The folder; the working directory if absent."`
 		listOptions
 	}
-	t := tool{name: "list", description: "Show a folder's tree, up to 100 entries, the shallow ones first. Dot-names, ignored files and build folders are left out."}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.list(ctx, o, ops.LsRequest{Path: a.Path, Spill: spill}, opencode.LsView(), opencode.Ls)
+	t := entry{name: "list", tool: find.Ls.Info, description: "Show a folder's tree, up to {results} entries, the shallow ones first. Dot-names, ignored files and build folders are left out."}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.list(ctx, env, find.LsRequest{Path: a.Path, Spill: spill})
 	})
 }
 
-func geminiList() tool {
+func geminiList() entry {
 	type args struct {
 		Path string `param:"dir_path,expected" alias:"path" doc:"The folder."`
 		listOptions
 	}
-	t := tool{name: "list_directory", description: "List what is directly in a folder. Dot-names and ignored files are left out."}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.list(ctx, o, ops.LsRequest{Path: a.Path}, gemini.LsView(), gemini.Ls)
+	t := entry{name: "list_directory", tool: find.Ls.Info, description: "List what is directly in a folder. Dot-names and ignored files are left out."}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.list(ctx, env, find.LsRequest{Path: a.Path})
 	})
 }
 
-func (a *listOptions) list(ctx context.Context, o *ops.Ops, req ops.LsRequest, view ops.LsView, render func(io.Writer, *ops.LsResult)) (Result, error) {
+func (a *listOptions) list(ctx context.Context, env *tool.Env, req find.LsRequest) (Result, error) {
 	rules := cmp.Or(a.Filtering, &a.ignoring)
-	rules.narrow(view.Agent)
+	env = rules.narrow(env)
 	req.Ignore, req.Limit, req.NoIgnore, req.NoIgnoreVCS = a.Ignore, positive(a.Limit), a.NoIgnore, isFalse(rules.GitIgnore)
-	r, err := o.Ls(ctx, req, view)
+	r, err := find.Ls.Call(ctx, env, req)
 	if err != nil {
 		return Result{}, err
 	}
-	result := worded(render, r)
+	result := printed(env, r)
 	result.Truncated = r.Truncated
 	return result, nil
 }

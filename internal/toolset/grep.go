@@ -3,17 +3,14 @@ package toolset
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"strings"
 
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
-	"adze/render/plain"
+	"adze/internal/tool"
+	"adze/internal/tool/files"
+	"adze/internal/tools/grep"
+	"adze/internal/tools/grep/printer"
 )
 
-const grepDescription = "Search the contents of files with a regular expression, in ripgrep's syntax. Gives the matching lines by file, 100 at a time, " +
+const grepDescription = "Search the contents of files with a regular expression, in ripgrep's syntax. Gives the matching lines by file, {results} at a time, " +
 	"and the true total. Ignored files and packages are skipped. Narrow a broad search with a path or include before you page through it."
 
 type grepPattern struct {
@@ -34,19 +31,19 @@ type grepOptions struct {
 	After         int    `param:"after,min=0"`
 	PerFile       int    `param:"max_matches_per_file,min=0"`
 	SkipLines     string `param:"exclude_pattern"`
-	Text          bool   `param:"text" alias:"a"` // the note on binary files names -a
+	Text          bool   `param:"text"`
 }
 
-func (a *grepOptions) request(pattern, path string, spill bool) ops.GrepRequest {
-	req := ops.GrepRequest{
-		Matching:  ops.Matching{Pattern: ops.Strings{pattern}, IgnoreCase: a.IgnoreCase || isFalse(a.CaseSensitive), Fixed: a.Fixed},
-		Selection: ops.Selection{NoIgnore: a.NoIgnore, NoIgnoreVCS: isFalse(a.GitIgnore)},
-		Reading:   ops.Reading{Text: a.Text},
+func (a *grepOptions) request(pattern, path string, spill bool) grep.Request {
+	req := grep.Request{
+		Matching:  grep.Matching{Pattern: tool.Strings{pattern}, IgnoreCase: a.IgnoreCase || isFalse(a.CaseSensitive), Fixed: a.Fixed},
+		Selection: files.Selection{NoIgnore: a.NoIgnore, NoIgnoreVCS: isFalse(a.GitIgnore)},
+		Reading:   grep.Reading{Text: a.Text},
 		Range:     a.window(spill),
 		Before:    cmp.Or(a.Before, a.Context), After: cmp.Or(a.After, a.Context), MaxCount: positive(int64(a.PerFile)), SkipLines: a.SkipLines,
 	}
 	if path != "" && path != "." {
-		req.Path = ops.Strings{path}
+		req.Path = tool.Strings{path}
 	}
 	if a.Include != "" {
 		req.Include = []string{a.Include}
@@ -54,63 +51,39 @@ func (a *grepOptions) request(pattern, path string, spill bool) ops.GrepRequest 
 	return req
 }
 
-func opencodeGrep(spill bool) tool {
+func opencodeGrep(spill bool) entry {
 	type args struct {
 		grepPattern
 		Path string `param:"path" alias:"dir_path" doc:"The folder or file to search; the working directory if absent."`
 		grepOptions
 	}
-	return define(tool{name: "grep", description: grepDescription}, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.grep(ctx, o, a.request(a.Pattern, a.Path, spill), opencode.GrepView(), opencode.Grep)
+	return define(entry{name: "grep", tool: grep.Tool.Info, description: grepDescription}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.grep(ctx, env, a.request(a.Pattern, a.Path, spill))
 	})
 }
 
-func geminiGrep() tool {
+func geminiGrep() entry {
 	type args struct {
 		grepPattern
 		Path string `param:"dir_path" alias:"path" doc:"The folder or file to search; the working directory if absent."`
 		grepOptions
 	}
-	t := tool{name: "search_file_content", aliases: []string{"grep_search"}, description: grepDescription}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.grep(ctx, o, a.request(a.Pattern, a.Path, false), gemini.GrepView(), gemini.Grep)
+	t := entry{name: "search_file_content", aliases: []string{"grep_search"}, tool: grep.Tool.Info, description: grepDescription}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.grep(ctx, env, a.request(a.Pattern, a.Path, false))
 	})
 }
 
-func (a *grepOptions) grep(ctx context.Context, o *ops.Ops, req ops.GrepRequest, view ops.GrepView, render func(io.Writer, *ops.GrepResult)) (Result, error) {
-	a.narrow(view.Agent)
-	// A hook too can ask for a mode that prints as the plain style does.
-	var printed strings.Builder
-	var warnings []error
-	view.Out, view.Format, view.Warn = &printed, plain.Printer{}.GrepFormat, func(err error) { warnings = append(warnings, err) }
+func (a *grepOptions) grep(ctx context.Context, env *tool.Env, req grep.Request) (Result, error) {
+	env = a.narrow(env)
 	if a.NamesOnly {
-		req.Mode, req.Limit = ops.ModeWithMatches, cmp.Or(req.Limit, new(cmp.Or(o.Config().Limits.Results, 100)))
+		req.Mode = printer.ModeWithMatches
 	}
-	r, err := o.Grep(ctx, req, view)
-	switch {
-	case r == nil:
+	r, err := grep.Tool.Call(ctx, env, grep.NewArgs(req))
+	if r == nil {
 		return Result{}, err
-	case r.Page == nil:
-		return grepNames(printed.String(), r, warnings), err
 	}
-	result := worded(render, r) // an error is one of its notes
+	result := printed(env, r) // an error is one of its notes
 	result.IsError, result.Truncated, result.NextOffset = err != nil, r.Page.Truncated, r.Page.NextOffset
 	return result, nil
-}
-
-// grepNames returns the result of a search that printed a list of paths.
-func grepNames(list string, r *ops.GrepResult, warnings []error) Result {
-	const mostWarnings = 5
-	result := Result{Text: cmp.Or(list, "No files found"), Truncated: r.NextOffset > 0, NextOffset: r.NextOffset}
-	if result.Truncated {
-		result.addNote(fmt.Sprintf("\n(Results are truncated. Use offset %d for more.)", r.NextOffset))
-	}
-	if r.Literal != "" {
-		result.addNote("(The pattern is not a valid regex, so it was searched as literal text.)")
-	}
-	for _, warning := range warnings[:min(len(warnings), mostWarnings)] {
-		result.addNote(fmt.Sprintf("(Incomplete: %v)", warning))
-	}
-	result.IsError = r.Failed && r.NoFile
-	return result
 }

@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"adze/editor"
 	"adze/internal/base/fault"
-	"adze/internal/ops"
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
+	"adze/render/claude"
 	"adze/render/opencode"
 )
 
@@ -46,74 +49,69 @@ type patchArgs struct {
 	Operation *patchOperation `param:"operation"`
 }
 
-func (a *patchArgs) request() (ops.PatchRequest, error) {
+func (a *patchArgs) request() (edit.PatchRequest, error) {
 	op := cmp.Or(a.Operation, &patchOperation{a.Type, a.Path, a.Diff})
 	switch {
 	case op.Type == "" && op.Path == "" && strings.TrimSpace(a.Text+orEmpty(op.Diff)) == "":
-		return ops.PatchRequest{}, invalid("patch rejected: empty patch. Send the whole patch as `patch_text`, or one operation as `type`, `path` and `diff`.")
+		return edit.PatchRequest{}, invalid("patch rejected: empty patch. Send the whole patch as `patch_text`, or one operation as `type`, `path` and `diff`.")
 	case op.Type == "" && op.Path == "":
-		return ops.PatchRequest{Text: cmp.Or(a.Text, orEmpty(op.Diff))}, nil
+		return edit.PatchRequest{Text: cmp.Or(a.Text, orEmpty(op.Diff))}, nil
 	case a.Text != "":
-		return ops.PatchRequest{}, invalid("Send either a whole patch or one operation as `type`, `path` and `diff`, not both.")
+		return edit.PatchRequest{}, invalid("Send either a whole patch or one operation as `type`, `path` and `diff`, not both.")
 	case op.Type == "":
-		return ops.PatchRequest{}, invalid("Parameter `type` is required: create_file, update_file or delete_file.")
+		return edit.PatchRequest{}, invalid("Parameter `type` is required: create_file, update_file or delete_file.")
 	case op.Path == "":
-		return ops.PatchRequest{}, invalid("Parameter `path` is required: a string.")
+		return edit.PatchRequest{}, invalid("Parameter `path` is required: a string.")
 	case op.Diff == nil && (op.Type == "create_file" || op.Type == "update_file"):
-		return ops.PatchRequest{}, invalid("Parameter `diff` is required for %s: a string.", op.Type)
+		return edit.PatchRequest{}, invalid("Parameter `diff` is required for %s: a string.", op.Type)
 	}
-	return ops.PatchRequest{Operation: op.Type, Path: op.Path, Text: orEmpty(op.Diff)}, nil
+	return edit.PatchRequest{Operation: op.Type, Path: op.Path, Text: orEmpty(op.Diff)}, nil
 }
 
-func (a *patchArgs) apply(ctx context.Context, o *ops.Ops) (*ops.ChangeResult, error) {
+func (a *patchArgs) apply(ctx context.Context, env *tool.Env) (Result, error) {
 	req, err := a.request()
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	return o.Patch(ctx, req, terse())
+	return changeShown(ctx, env, &edit.Patch, req)
 }
 
 // opencodePatch is the one that 'adze call' finds when no set is named, so it answers the Responses API's forms as that API does.
-func opencodePatch() tool {
-	t := tool{name: "apply_patch", description: patchDescription, effect: writes, role: editorRole, spelling: camelCase, unlisted: true, wordError: patchError}
-	return define(t, func(ctx context.Context, o *ops.Ops, a patchArgs) (Result, error) {
+func opencodePatch() entry {
+	t := entry{name: "apply_patch", description: patchDescription, tool: edit.Patch.Info, role: editorRole, spelling: camelCase, unlisted: true, errorText: patchError}
+	return define(t, func(ctx context.Context, env *tool.Env, a patchArgs) (Result, error) {
 		if a.Type != "" || a.Operation != nil {
-			return a.respond(ctx, o)
+			return a.respond(ctx, env)
 		}
-		r, err := a.apply(ctx, o)
-		return changed(opencode.Change, r, err)
+		return a.apply(ctx, env)
 	})
 }
 
-func codexPatch() tool {
-	t := tool{name: "apply_patch", description: patchDescription, effect: writes, role: editorRole, wordError: patchError}
-	return define(t, func(ctx context.Context, o *ops.Ops, a patchArgs) (Result, error) {
-		r, err := a.apply(ctx, o)
-		if err != nil {
-			return Result{}, err
-		}
-		return oneLine(patchedFiles(r, "Added", false), r, nil)
+func codexPatch() entry {
+	t := entry{name: "apply_patch", description: patchDescription, tool: edit.Patch.Info, role: editorRole, errorText: patchError}
+	return define(t, func(ctx context.Context, env *tool.Env, a patchArgs) (Result, error) {
+		return a.apply(ctx, printing(env, func(w *tool.Writer, r *edit.Result) { writePatched(w, r, "Added", false) }))
 	})
 }
 
 // patchError words a failure as OpenCode and agentlayer do.
 func patchError(err error) string {
-	if errors.As(err, new(badCall)) || errors.As(err, new(*ops.UnreadError)) || fault.CodeOf(err) == fault.Denied {
-		return agentlayerError(err)
+	if errors.As(err, new(badCall)) || errors.As(err, new(*tool.UnreadError)) || fault.CodeOf(err) == fault.Denied {
+		return claude.Style().Error(err)
 	}
-	return "apply_patch verification failed: " + opencode.Error(err)
+	return "apply_patch verification failed: " + opencode.Style.Error(err)
 }
 
-// patchedFiles has a line for each file. added is the verb for a new one.
-func patchedFiles(r *ops.ChangeResult, added string, withFuzz bool) string {
+// writePatched prints a line for each file. added is the verb for a new one.
+func writePatched(w *tool.Writer, r *edit.Result, added string, withFuzz bool) {
 	lines := make([]string, len(r.Files))
 	for i, f := range r.Files {
 		switch {
 		case f.From != "":
 			lines[i] = "Moved " + f.From + " → " + f.Path
-		case f.Status == ops.Added:
+		case f.Status == edit.Added:
 			lines[i] = added + " " + f.Path
-		case f.Status == ops.Deleted:
+		case f.Status == edit.Deleted:
 			lines[i] = "Deleted " + f.Path
 		default:
 			lines[i] = "Updated " + f.Path
@@ -122,10 +120,14 @@ func patchedFiles(r *ops.ChangeResult, added string, withFuzz bool) string {
 			lines[i] += fmt.Sprintf(" (fuzz: %d)", f.Fuzz)
 		}
 	}
-	return strings.Join(lines, "\n")
+	fmt.Fprintln(w, strings.Join(lines, "\n"))
+	if more := r.TotalFiles - len(r.Files); more > 0 {
+		w.Note("And " + tool.Count(more, "more file") + ".")
+	}
+	writeChangeNotes(w, r)
 }
 
-func openaiPatch() tool {
+func openaiPatch() entry {
 	type args struct {
 		Text string  `param:"patch_text,bare" alias:"patch,input"`
 		Type string  `param:"type,expected" doc:"create_file, update_file or delete_file."`
@@ -134,15 +136,17 @@ func openaiPatch() tool {
 		callItem
 		Operation *patchOperation `param:"operation"`
 	}
-	t := tool{
-		name: "apply_patch", effect: writes, role: editorRole, native: &native{"openai", "apply_patch", ""},
+	t := entry{
+		name: "apply_patch", tool: edit.Patch.Info, role: editorRole, native: &native{"openai", "apply_patch", ""},
 		description: "Create, update or delete one file. Give each change about three lines of context.",
 	}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) { return (*patchArgs)(&a).respond(ctx, o) })
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return (*patchArgs)(&a).respond(ctx, env)
+	})
 }
 
 // respond applies the patch, and answers as the Responses API wants.
-func (a *patchArgs) respond(ctx context.Context, o *ops.Ops) (Result, error) {
+func (a *patchArgs) respond(ctx context.Context, env *tool.Env) (Result, error) {
 	answer := func(status, output string) string {
 		return encoded(struct {
 			outputItem
@@ -150,26 +154,29 @@ func (a *patchArgs) respond(ctx context.Context, o *ops.Ops) (Result, error) {
 			Output string `json:"output"`
 		}{a.answer("apply_patch_call_output"), status, strings.TrimSuffix(output, "\n")})
 	}
-	r, err := a.apply(ctx, o)
+	result, err := a.apply(ctx, printing(env, func(w *tool.Writer, r *edit.Result) {
+		var lines strings.Builder
+		writePatched(env.NewWriter(&lines, w.Display), r, "Created", true)
+		io.WriteString(w, answer("completed", lines.String()))
+	}))
 	if err != nil {
 		return Result{}, saidAs(answer("failed", "Error: "+operationError(err)), err)
 	}
-	result, _ := oneLine(patchedFiles(r, "Created", true), r, nil)
-	return Result{Text: answer("completed", result.Text)}, nil
+	return result, nil
 }
 
 func operationError(err error) string {
 	if e, ok := errors.AsType[*editor.PathError](err); ok && e.Kind == fault.Exists {
-		return withNotes(err, fmt.Sprintf("File already exists at path '%s'", e.Path))
+		return edit.WithNotes(err, fmt.Sprintf("File already exists at path '%s'", e.Path))
 	} else if ok {
-		return withNotes(err, fmt.Sprintf("File not found at path '%s'. %s", e.Path, e.Advice()))
+		return edit.WithNotes(err, fmt.Sprintf("File not found at path '%s'. %s", e.Path, e.Advice()))
 	}
 	if e, ok := errors.AsType[*editor.HunkError](err); ok && e.Code() == fault.NoMatch {
 		what := "Context"
 		if e.AtEnd {
 			what = "EOF Context"
 		}
-		return fmt.Sprintf("Invalid %s %d:\n%.*s\n%v", what, e.From, ops.MaxLineChars, cmp.Or(e.Anchor, e.Old), err)
+		return fmt.Sprintf("Invalid %s %d:\n%.*s\n%v", what, e.From, tool.MaxLineChars, cmp.Or(e.Anchor, e.Old), err)
 	}
 	return err.Error()
 }

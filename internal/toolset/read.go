@@ -2,17 +2,15 @@ package toolset
 
 import (
 	"context"
-	"io"
 	"net/url"
 	"path/filepath"
 
 	"adze/internal/base/config"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/read"
 )
 
-const readDescription = "Read a text file, an image or a PDF. Text comes 2000 lines at a time; a note says how to get more. " +
+const readDescription = "Read a text file, an image or a PDF. Text comes up to {lines} lines or {bytes} bytes at a time; a note says how to get more. " +
 	"To find a place in a large file, search first and read around it. Read several files in parallel calls."
 
 const numbersAreNotText = " The line numbers and the bar are not part of the file."
@@ -23,27 +21,27 @@ type readArgs struct {
 	Limit  int `param:"limit,min=0" doc:"How many lines to read."`
 }
 
-func (a readArgs) request() ops.ReadRequest {
-	return ops.ReadRequest{Path: ops.Strings{a.Path}, Offset: a.Offset, Limit: positive(a.Limit)}
+func (a readArgs) request() read.Request {
+	return read.Request{Path: tool.Strings{a.Path}, Offset: a.Offset, Limit: positive(a.Limit)}
 }
 
-func opencodeRead() tool {
-	t := tool{name: "read", description: readDescription + numbersAreNotText, spelling: camelCase}
-	return define(t, func(ctx context.Context, o *ops.Ops, a readArgs) (Result, error) {
-		return read(ctx, o, a.request(), opencode.ReadView(), opencode.Read)
+func opencodeRead() entry {
+	t := entry{name: "read", tool: read.Tool.Info, description: readDescription + numbersAreNotText, spelling: camelCase}
+	return define(t, func(ctx context.Context, env *tool.Env, a readArgs) (Result, error) {
+		return readFile(ctx, env, a.request())
 	})
 }
 
-func claudeRead() tool {
+func claudeRead() entry {
 	type args struct {
 		filePath
 		Offset int `param:"offset,min=0" doc:"The first line to read, counted from 1."`
 		Limit  int `param:"limit,min=0" doc:"How many lines to read."`
 	}
-	t := tool{name: "read", description: readDescription + numbersAreNotText}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
+	t := entry{name: "read", tool: read.Tool.Info, description: readDescription + numbersAreNotText}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
 		req := readArgs{a.filePath, max(0, a.Offset-1), a.Limit}.request()
-		result, err := read(ctx, o, req, opencode.ReadView(), agentlayerRead)
+		result, err := readFile(ctx, env, req)
 		if result.NextOffset > 0 {
 			result.NextOffset++
 		}
@@ -51,47 +49,44 @@ func claudeRead() tool {
 	})
 }
 
-func geminiRead() tool {
+func geminiRead() entry {
 	type args struct {
 		readArgs
 		StartLine int `param:"start_line,min=0"`
 		EndLine   int `param:"end_line,min=-1"`
 	}
-	t := tool{name: "read_file", description: readDescription}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
+	t := entry{name: "read_file", tool: read.Tool.Info, description: readDescription}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
 		req := a.request()
 		if a.StartLine != 0 || a.EndLine != 0 {
-			req.Range = (ops.LineRange{First: max(1, a.StartLine), Last: a.EndLine})
+			req.Range = (read.LineRange{First: max(1, a.StartLine), Last: a.EndLine})
 			if a.EndLine == 0 {
 				req.Range.Last = -1
 			} else if a.EndLine > 0 && a.EndLine < a.StartLine {
 				return Result{}, invalid("Parameter `end_line` (%d) must not be less than `start_line` (%d).", a.EndLine, a.StartLine)
 			}
 		}
-		return read(ctx, o, req, gemini.ReadView(), gemini.Read)
+		return readFile(ctx, env, req)
 	})
 }
 
-func read(ctx context.Context, o *ops.Ops, req ops.ReadRequest, view ops.ReadView, render func(io.Writer, *ops.ReadResult)) (Result, error) {
-	r, err := o.Read(ctx, req, view)
+func readFile(ctx context.Context, env *tool.Env, req read.Request) (Result, error) {
+	r, err := read.Tool.Call(ctx, env, req)
 	if err != nil {
 		return Result{}, err
 	}
-	result := worded(render, r)
-	for _, note := range opencode.ReadNotes(r) {
-		result.addNote(note)
-	}
+	result := printed(env, r)
 	if len(r.Files) == 1 { // as it is, unless a hook has changed that
-		result.describeFile(o, &r.Files[0])
+		result.describeFile(env, &r.Files[0])
 	}
 	return result, nil
 }
 
 // describeFile sets the fields that say what part of a file the text is, or that it is an image or a PDF.
-func (r *Result) describeFile(o *ops.Ops, f *ops.FileRead) {
+func (r *Result) describeFile(env *tool.Env, f *read.File) {
 	r.Truncated, r.NextOffset = f.Truncated || len(f.CutLines) > 0, f.NextOffset
 	if f.MIME != "" {
-		r.Media = &Media{URI: fileURI(o.Dir(), f.Path), MIME: f.MIME, Data: f.Data}
+		r.Media = &Media{URI: fileURI(env.Workspace.Dir(), f.Path), MIME: f.MIME, Data: f.Data}
 	}
 }
 

@@ -3,13 +3,14 @@ package toolset
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 	"time"
 
-	"adze/internal/ops"
+	"adze/internal/tool"
 	"adze/internal/tool/hook"
+	"adze/internal/tools/shell"
 	"adze/internal/toolset/internal/params"
-	"adze/render/opencode"
 )
 
 // This file has the two tools of OpenAI's Responses API. Each takes either its
@@ -58,43 +59,46 @@ type shellOutput struct {
 type commandOutput struct {
 	Stdout  string        `json:"stdout"`
 	Stderr  string        `json:"stderr"`
-	Outcome ops.ShOutcome `json:"outcome"`
+	Outcome shell.Outcome `json:"outcome"`
 }
 
-func openaiShell() tool {
+func openaiShell() entry {
 	type args struct {
 		shellAction
 		callItem
 		Type   string       `param:"type" enum:"shell_call"`
 		Action *shellAction `param:"action"`
 	}
-	t := tool{
-		name: "shell", effect: runs, role: shellRole, native: &native{"openai", "shell", ""},
+	t := entry{
+		name: "shell", tool: shell.Tool.Info, role: shellRole, native: &native{"openai", "shell", ""},
 		description: "Run commands in one bash, and get the output and outcome of each. In a session, the folder and variables last between calls. " +
 			"There is no stdin and no terminal. Long output keeps its head and tail, and names a file that has all of it.",
 	}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
 		action := cmp.Or(a.Action, &a.shellAction)
-		answer := shellOutput{outputItem: a.answer("shell_call_output"), MaxOutput: action.MaxOutput, Output: []commandOutput{}}
-		outputs, err := action.run(ctx, o)
-		for _, out := range outputs {
-			answer.Output = append(answer.Output, commandOutputOf(out))
+		answer := func(outputs []shell.Output, more ...commandOutput) string {
+			item := shellOutput{outputItem: a.answer("shell_call_output"), MaxOutput: action.MaxOutput, Output: []commandOutput{}}
+			for _, out := range outputs {
+				item.Output = append(item.Output, commandOutputOf(out))
+			}
+			item.Output = append(item.Output, more...)
+			return encoded(item)
 		}
+		env = printing(env, func(w *tool.Writer, r *shell.Result) { io.WriteString(w, answer(r.Output)) })
+		outputs, err := action.run(ctx, env)
 		if err != nil { // the API has no other way to say so; the status is that of 'adze sh'
-			answer.Output = append(answer.Output, commandOutput{Stderr: opencode.Error(err), Outcome: ops.ShOutcome{Type: ops.ShExit, ExitCode: new(125)}})
-			return Result{}, saidAs(encoded(answer), err)
+			failure := commandOutput{Stderr: env.Style.ErrorText(err), Outcome: shell.Outcome{Type: shell.Exited, ExitCode: new(125)}}
+			return Result{}, saidAs(answer(outputs, failure), err)
 		}
-		return Result{Text: encoded(answer), Truncated: slices.ContainsFunc(outputs, func(out ops.ShOutput) bool { return out.Truncated != nil })}, nil
+		return Result{Text: answer(outputs), Truncated: slices.ContainsFunc(outputs, func(out shell.Output) bool { return out.Truncated != nil })}, nil
 	})
 }
 
-func (a *shellAction) run(ctx context.Context, o *ops.Ops) ([]ops.ShOutput, error) {
+func (a *shellAction) run(ctx context.Context, env *tool.Env) ([]shell.Output, error) {
 	if len(a.Commands) == 0 {
 		return nil, invalid("No commands provided. Parameter `commands` is required: an array of strings.")
 	}
-	view := shView(true)
-	view.MaxChars = a.MaxOutput
-	r, err := o.Sh(ctx, ops.ShRequest{Command: a.Commands, Timeout: timeout(a.Timeout, time.Millisecond)}, view)
+	r, err := shell.Tool.Call(ctx, env, shell.Request{Command: a.Commands, Timeout: timeout(a.Timeout, time.Millisecond), MaxChars: a.MaxOutput, Patches: true})
 	if r == nil {
 		return nil, err
 	}
@@ -102,16 +106,16 @@ func (a *shellAction) run(ctx context.Context, o *ops.Ops) ([]ops.ShOutput, erro
 }
 
 // commandOutputOf puts adze's notes into the streams, since the API refuses fields and outcomes that it does not know.
-func commandOutputOf(out ops.ShOutput) commandOutput {
+func commandOutputOf(out shell.Output) commandOutput {
 	c := commandOutput{out.Stdout, out.Stderr, out.Outcome}
 	if out.Truncated != nil {
-		c.Stdout = endLine(c.Stdout) + opencode.ShCutNotes(out.Truncated)
+		c.Stdout = tool.EndLine(c.Stdout) + out.Truncated.Notes()
 	}
 	if out.Notice != "" {
 		c.Stderr = "[SYSTEM: " + out.Notice + "]\n" + c.Stderr
 	}
-	if out.Outcome.Type != ops.ShTimeout {
-		c.Outcome = ops.ShOutcome{Type: ops.ShExit, ExitCode: new(out.Outcome.Status())}
+	if out.Outcome.Type != shell.TimedOut {
+		c.Outcome = shell.Outcome{Type: shell.Exited, ExitCode: new(out.Outcome.Status())}
 	}
 	return c
 }

@@ -2,17 +2,15 @@ package toolset
 
 import (
 	"cmp"
-	"io"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"adze/internal/tool"
 	"adze/internal/tool/hook"
 )
 
 // A Result is what a model gets for a call.
 type Result struct {
-	Text       string // valid UTF-8; for media, its data: URL
+	Text       string // valid UTF-8; for media, its data: URL or a line that describes it
 	Media      *Media
 	IsError    bool
 	Truncated  bool
@@ -26,57 +24,71 @@ type Media struct {
 	Data []byte
 }
 
-// worded returns the result that render words.
-func worded[R any](render func(io.Writer, R), result R) Result {
+// printed returns a tool's result in the style of env, with what goes beside it at its end.
+func printed(env *tool.Env, r tool.Result) Result {
 	var text strings.Builder
-	render(&text, result)
-	return Result{Text: text.String()}
+	asides := env.Print(&text, tool.Display{}, r)
+	result := Result{Text: text.String()}
+	for _, line := range asides {
+		result.addLine(line)
+	}
+	return result
 }
 
-// Failure returns the result that tells a model of err.
-func Failure(err error) Result { return Result{Text: err.Error(), IsError: true}.tidy() }
+// printing returns env with another form for one type of result, which the budget is then measured by.
+func printing[R tool.Result](env *tool.Env, render func(*tool.Writer, R)) *tool.Env {
+	return env.WithStyle(tool.Override(env.Style, render))
+}
 
-func (r Result) tidy() Result {
-	r.Text = cmp.Or(endLine(strings.ToValidUTF8(r.Text, "\uFFFD")), "\n")
+// Failure returns the result that tells a model of err. env is nil if the settings could not be read.
+func Failure(env *tool.Env, err error) Result {
+	return Result{Text: err.Error(), IsError: true}.tidy(env)
+}
+
+func (r Result) tidy(env *tool.Env) Result {
+	r.Text = cmp.Or(tool.EndLine(strings.ToValidUTF8(r.Text, "\uFFFD")), "\n")
+	if env != nil {
+		r.Text = env.Bound(r.Text)
+	}
 	return r
 }
 
-func (r *Result) addNote(note string) { r.Text = endLine(r.Text) + note + "\n" }
+func (r *Result) addLine(line string) { r.Text = tool.EndLine(r.Text) + line + "\n" }
 
-// endLine ends the last line of text, if it has one.
-func endLine(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
+// A Block is a part of a result, as MCP has it.
+type Block struct {
+	Type     string    `json:"type"` // text, image or resource
+	Text     string    `json:"text,omitempty"`
+	MIME     string    `json:"mimeType,omitempty"`
+	Data     []byte    `json:"data,omitempty"`
+	Resource *Resource `json:"resource,omitempty"`
 }
 
-// content returns the result as MCP blocks.
-func (r Result) content() []mcp.Content {
+// A Resource is a file within a block.
+type Resource struct {
+	URI  string `json:"uri"`
+	MIME string `json:"mimeType"`
+	Blob []byte `json:"blob"`
+}
+
+// Blocks returns the result as MCP content.
+func (r Result) Blocks() []Block {
 	switch m := r.Media; {
 	case m == nil:
-		return []mcp.Content{&mcp.TextContent{Text: r.Text}}
+		return []Block{{Type: "text", Text: r.Text}}
 	case strings.HasPrefix(m.MIME, "image/"):
-		return []mcp.Content{&mcp.ImageContent{MIMEType: m.MIME, Data: m.Data}}
+		return []Block{{Type: "image", MIME: m.MIME, Data: m.Data}}
 	default:
-		return []mcp.Content{&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: m.URI, MIMEType: m.MIME, Blob: m.Data}}}
+		return []Block{{Type: "resource", Resource: &Resource{m.URI, m.MIME, m.Data}}}
 	}
 }
 
 // MarshalJSON writes what 'call --json' prints.
 func (r Result) MarshalJSON() ([]byte, error) {
-	type textBlock struct { // the SDK's would spell < as \u003c
-		Type string `json:"type"`
-		Text string `json:"text"`
-	}
-	var block any = textBlock{"text", r.Text}
-	if r.Media != nil {
-		block = r.content()[0]
-	}
 	return hook.Encode(struct {
-		Content    []any `json:"content"`
-		IsError    bool  `json:"is_error"`
-		Truncated  bool  `json:"truncated"`
-		NextOffset int   `json:"next_offset,omitempty"`
-	}{[]any{block}, r.IsError, r.Truncated, r.NextOffset})
+		Content    []Block `json:"content"`
+		IsError    bool    `json:"is_error"`
+		Truncated  bool    `json:"truncated"`
+		NextOffset int     `json:"next_offset,omitempty"`
+	}{r.Blocks(), r.IsError, r.Truncated, r.NextOffset})
 }

@@ -1,165 +1,135 @@
 package toolset
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"adze/internal/base/fault"
-	"adze/internal/ops"
+	"adze/internal/tool"
 )
 
 // MaxCallBytes is the most that one call's arguments may take.
 const MaxCallBytes = 256 << 20
 
-// A Choice selects tools.
-type Choice struct {
-	Toolset string   // "" is the default set
-	Tools   []string // if any, just these: each NAME or SET.NAME
-}
-
 // A Set is the tools that one agent has. It is safe for concurrent use.
 type Set struct {
-	o     *ops.Ops
-	tools []tool
-	grant grant // what it can hand on to a sub-agent
+	env     *tool.Env
+	entries []entry
+	offered bool // the model was told of just these; otherwise it is one entry, of whichever set has it
 }
 
-// Open returns the chosen tools, less those that the settings rule out. If one
-// comes from a set that has the session guards on, it switches them on in o.
-func Open(o *ops.Ops, choice Choice) (*Set, error) {
-	tools, err := choice.tools()
+// Open returns the chosen tools, less those that the settings rule out.
+func Open(env *tool.Env, choice tool.Choice) (*Set, error) {
+	entries, err := choose(choice)
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range tools {
-		if len(choice.Tools) > 0 && t.ready != nil && !t.ready(o) {
-			return nil, fault.New(fault.Invalid, "the tool %s is not set up; see [model] and [web] in the config file", t.name)
+	for _, e := range entries {
+		if len(choice.Tools) > 0 && !e.isReady(env) {
+			return nil, fault.New(fault.Invalid, "the tool %s is not set up; see [model] and [web] in the config file", e.name)
 		}
 	}
-	return newSet(o, choice, slices.DeleteFunc(tools, func(t tool) bool {
-		return t.ready != nil && !t.ready(o) || o.Config().Guard.ReadOnly && (t.effect == writes || t.effect == runs)
+	return newSet(env, choice, slices.DeleteFunc(entries, func(e entry) bool {
+		return !e.isReady(env) || env.Config.Guard.ReadOnly && e.tool.Effect.Changes() && !e.alsoReads
 	})), nil
 }
 
-func newSet(o *ops.Ops, choice Choice, tools []tool) *Set {
-	if slices.ContainsFunc(tools, func(t tool) bool { return t.guarded }) {
-		o.GuardSession()
+func (e *entry) isReady(env *tool.Env) bool { return e.ready == nil || e.ready(env) }
+
+// newSet switches the session guards on if the chosen set or that of any entry has them: another set's tool is no way around them.
+func newSet(env *tool.Env, choice tool.Choice, entries []entry) *Set {
+	guarded := slices.ContainsFunc(tables(), func(t table) bool { return t.guarded && t.name == choice.Toolset })
+	if guarded || slices.ContainsFunc(entries, func(e entry) bool { return e.set.guarded }) {
+		env = env.WithSessionGuards()
 	}
-	return &Set{o, tools, grant{choice: choice}}
+	rights := env.Rights
+	rights.Choice = choice
+	return &Set{env: env.WithCaller(env.Names, rights), entries: entries, offered: true}
 }
 
 // CallAny makes one call of the tool name, whichever set has it, unless the choice picks tools singly.
-func CallAny(ctx context.Context, o *ops.Ops, choice Choice, name string, args []byte) Result {
-	given := choice
+func CallAny(ctx context.Context, env *tool.Env, choice tool.Choice, name string, args []byte) Result {
+	picked := choice
 	if len(choice.Tools) == 0 {
-		choice.Tools = []string{name}
+		picked.Tools = []string{name}
 		name = name[strings.Index(name, ".")+1:]
 	}
-	tools, err := choice.tools()
+	entries, err := choose(picked)
 	if err != nil {
-		o.LogRefusal(name, args, err)
-		return Failure(err)
+		env.LogRefusal(name, args, err)
+		return Failure(env, err)
 	}
-	return newSet(o, given, tools).Call(ctx, name, args)
+	s := newSet(env, choice, entries)
+	s.offered = len(choice.Tools) > 0
+	return s.Call(ctx, name, args)
 }
 
 // Call runs a tool. Whatever goes wrong is a result too, for the model to read.
 func (s *Set) Call(ctx context.Context, name string, args []byte) Result {
-	t, ok := named(s.tools, name)
+	e, ok := named(s.entries, name)
 	if !ok {
-		return Failure(s.refuse(name, args))
+		return Failure(s.env, s.refuse(name, args))
 	}
-	result, err := t.call(context.WithValue(ctx, grantKey{}, s.grant), s.o, args)
+	env := s.env.WithStyle(e.set.style).WithCaller(callerNames{s, &e}, s.env.Rights)
+	result, err := e.call(ctx, env, args)
 	if err == nil {
-		return result.tidy()
+		return result.tidy(env)
 	}
 	if errors.As(err, new(badCall)) {
-		s.o.LogRefusal(name, args, err)
-	}
-	text := t.wordError(err)
-	if said, ok := errors.AsType[saidError](err); ok {
-		text = said.text
+		env.LogRefusal(name, args, err)
 	}
 	// What was found before a failure comes first.
-	result.Text, result.IsError = endLine(result.Text)+text, true
-	return result.tidy()
+	result.Text, result.IsError = tool.EndLine(result.Text)+e.textOf(env, err), true
+	return result.tidy(env)
+}
+
+func (e *entry) textOf(env *tool.Env, err error) string {
+	if said, ok := errors.AsType[saidError](err); ok {
+		return said.text
+	}
+	if e.errorText != nil {
+		return e.errorText(err)
+	}
+	return env.Style.ErrorText(err)
+}
+
+// Resolve returns the name under which the set offers the tool that a call names. It logs the call of one that is not offered.
+func (s *Set) Resolve(name string, args []byte) (string, error) {
+	if e, ok := named(s.entries, name); ok {
+		return e.name, nil
+	}
+	return "", s.refuse(name, args)
 }
 
 // refuse logs a call of a tool that the set lacks, and returns the reason.
 func (s *Set) refuse(name string, args []byte) error {
-	err := fault.New(fault.Invalid, "there is no tool %q here; use one of: %s", name, strings.Join(names(s.tools), ", "))
-	if s.o.Config().Guard.ReadOnly {
+	err := fault.New(fault.Invalid, "there is no tool %q here; use one of: %s", name, strings.Join(names(s.entries), ", "))
+	if s.env.Config.Guard.ReadOnly {
 		err = fault.New(fault.Denied, "adze is running read-only, and %w", err)
 	}
-	s.o.LogRefusal(name, args, err)
+	s.env.LogRefusal(name, args, err)
 	return err
 }
 
-// named finds a tool without regard to case, since models that know Read and Bash call them so.
-func named(tools []tool, name string) (tool, bool) {
-	name = strings.ToLower(name)
-	i := slices.IndexFunc(tools, func(t tool) bool { return t.name == name || slices.Contains(t.aliases, name) })
-	if i < 0 {
-		return tool{}, false
-	}
-	return tools[i], true
+// callerNames are those that a model knows while it calls one entry of a set.
+type callerNames struct {
+	set   *Set
+	entry *entry
 }
 
-func names(tools []tool) []string {
-	list := make([]string, len(tools))
-	for i, t := range tools {
-		list[i] = t.name
-	}
-	return list
-}
+func (n callerNames) Option(flag string) string { return n.entry.parameter(flag) }
 
-func (c Choice) tools() ([]tool, error) {
-	own, err := toolsOf(cmp.Or(c.Toolset, Names()[0]))
-	if err != nil || len(c.Tools) == 0 {
-		return slices.DeleteFunc(own, func(t tool) bool { return t.unlisted }), err
+func (n callerNames) Tool(command string) string {
+	offered := n.set.entries
+	if !n.set.offered {
+		offered, _ = choose(tool.Choice{Toolset: n.entry.set.name})
 	}
-	var picked []tool
-	for i, spec := range c.Tools {
-		if slices.Contains(c.Tools[:i], spec) {
-			continue
+	for _, e := range offered {
+		if e.tool.Name == command {
+			return e.name
 		}
-		t, err := find(own, strings.TrimSpace(spec))
-		if err != nil {
-			return nil, err
-		}
-		for _, other := range picked {
-			if other.name == t.name {
-				return nil, fault.New(fault.Invalid, "two of the tools are named %s; pick one", t.name)
-			} else if t.role != "" && other.role == t.role {
-				return nil, fault.New(fault.Invalid, "%s and %s are both the %s, and an agent can have only one; drop one of them", other.name, t.name, t.role)
-			}
-		}
-		t.guarded = t.guarded || own[0].guarded // another set's tool is no way around this set's guards
-		picked = append(picked, t)
 	}
-	return picked, nil
-}
-
-// find looks for NAME in own and then in each set, and for SET.NAME in that set.
-func find(own []tool, spec string) (tool, error) {
-	sets := Names()
-	if set, name, ok := strings.Cut(spec, "."); ok {
-		own, sets, spec = nil, []string{set}, name
-	}
-	if t, ok := named(own, spec); ok {
-		return t, nil
-	}
-	var known strings.Builder
-	for _, set := range sets {
-		tools, err := toolsOf(set)
-		if t, ok := named(tools, spec); ok || err != nil {
-			return t, err
-		}
-		fmt.Fprintf(&known, "\n  %s: %s", set, strings.Join(names(tools), " "))
-	}
-	return tool{}, fault.New(fault.Invalid, "there is no tool %q; the tools are, by set:%s", spec, &known)
+	return ""
 }

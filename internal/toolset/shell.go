@@ -3,14 +3,12 @@ package toolset
 import (
 	"cmp"
 	"context"
-	"io"
 	"strings"
 	"time"
 
 	"adze/internal/base/config"
-	"adze/internal/ops"
-	"adze/render/gemini"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/shell"
 )
 
 const shellAdvice = " There is no stdin and no terminal, so choose flags that avoid prompts. Start a server in the background with &. " +
@@ -33,61 +31,55 @@ func timeout(count float64, unit time.Duration) *config.Duration {
 	return new(config.Duration(max(1, count*float64(unit))))
 }
 
-// bashTool is the bash of OpenCode or of agentlayer, which differ in their words alone.
-func bashTool(view ops.ShView, render func(io.Writer, *ops.ShResult)) tool {
+// bashTool is the bash of OpenCode or of agentlayer, with the command apply_patch or without.
+func bashTool(patches bool) entry {
 	type args struct {
 		Command string `param:"command,expected" doc:"The command; it may have several lines."`
 		bashOptions
 		Restart bool `param:"restart"`
 	}
-	t := tool{name: "bash", description: bashDescription, effect: runs, role: shellRole}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return bash(ctx, o, a.Command, a.Restart, a.bashOptions, view, render)
+	t := entry{name: "bash", description: bashDescription, tool: shell.Tool.Info, role: shellRole}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return bash(ctx, env, a.Command, a.Restart, a.bashOptions, patches)
 	})
 }
 
-// shView is OpenCode's view of a shell, with the command apply_patch or without.
-func shView(patches bool) ops.ShView {
-	view := opencode.ShView()
-	view.Patches = patches
-	return view
-}
-
-func anthropicBash() tool {
+func anthropicBash() entry {
 	type args struct {
 		Command string `param:"command" doc:"The command; it may have several lines. Required, but for a restart."`
 		Restart bool   `param:"restart" doc:"End the shell and its jobs, and start a new one."`
 		bashOptions
 	}
-	t := tool{name: "bash", description: bashDescription, effect: runs, role: shellRole, native: &native{"anthropic", "bash_20250124", "bash"}}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return bash(ctx, o, a.Command, a.Restart, a.bashOptions, opencode.ShView(), opencode.Sh)
+	t := entry{name: "bash", description: bashDescription, tool: shell.Tool.Info, role: shellRole, native: &native{"anthropic", "bash_20250124", "bash"}}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return bash(ctx, env, a.Command, a.Restart, a.bashOptions, false)
 	})
 }
 
-func codexShellCommand() tool {
+func codexShellCommand() entry {
 	type args struct {
 		Command string  `param:"command,expected" doc:"The command; it may have several lines."`
 		Workdir string  `param:"workdir" doc:"The folder to run this one command in."`
 		Timeout float64 `param:"timeout_ms,min=0" doc:"Milliseconds until the command is killed; 10000 if absent."`
 	}
-	t := tool{name: "shell_command", description: bashDescription, effect: runs, role: shellRole, unlisted: true}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return bash(ctx, o, a.Command, false, bashOptions{Timeout: cmp.Or(a.Timeout, 10_000), Workdir: a.Workdir}, shView(true), agentlayerSh)
+	t := entry{name: "shell_command", description: bashDescription, tool: shell.Tool.Info, role: shellRole, unlisted: true}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return bash(ctx, env, a.Command, false, bashOptions{Timeout: cmp.Or(a.Timeout, 10_000), Workdir: a.Workdir}, true)
 	})
 }
 
-func bash(ctx context.Context, o *ops.Ops, command string, restart bool, options bashOptions, view ops.ShView, render func(io.Writer, *ops.ShResult)) (Result, error) {
-	req := ops.ShRequest{Command: ops.Strings{command}, Cwd: options.Workdir, Timeout: timeout(options.Timeout, time.Millisecond)}
+func bash(ctx context.Context, env *tool.Env, command string, restart bool, options bashOptions, patches bool) (Result, error) {
+	req := shell.Request{Command: tool.Strings{command}, Cwd: options.Workdir, Timeout: timeout(options.Timeout, time.Millisecond)}
 	if restart {
-		req = ops.ShRequest{Restart: true}
+		req = shell.Request{Restart: true}
 	} else if strings.TrimSpace(command) == "" {
 		return Result{}, invalid("No command provided. Parameter `command` is required: a string.")
 	}
-	return sh(ctx, o, req, view, render)
+	req.Patches = patches
+	return sh(ctx, env, req)
 }
 
-func geminiShell() tool {
+func geminiShell() entry {
 	type args struct {
 		Command     string  `param:"command,expected" doc:"The command; it may have several lines."`
 		Description string  `param:"description"`
@@ -97,34 +89,33 @@ func geminiShell() tool {
 		Background  bool    `param:"is_background" doc:"Return at once with the process id, and leave the command running."`
 		Delay       float64 `param:"delay_ms,min=0"`
 	}
-	t := tool{
-		name: "run_shell_command", effect: runs, role: shellRole,
+	t := entry{
+		name: "run_shell_command", tool: shell.Tool.Info, role: shellRole,
 		description: "Run a command in a new bash. Nothing lasts between calls: pass dir_path in place of cd." + shellAdvice,
 	}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
 		if strings.TrimSpace(a.Command) == "" {
 			return Result{}, invalid("Command cannot be empty. Parameter `command` is required: a string.")
 		}
-		req := ops.ShRequest{Command: ops.Strings{a.Command}, Cwd: a.Dir, Timeout: cmp.Or(timeout(a.Timeout, time.Millisecond), timeout(a.Seconds, time.Second))}
+		req := shell.Request{Command: tool.Strings{a.Command}, Cwd: a.Dir, Timeout: cmp.Or(timeout(a.Timeout, time.Millisecond), timeout(a.Seconds, time.Second))}
 		if a.Background {
 			req.Background = *timeout(cmp.Or(a.Delay, 200), time.Millisecond)
 		}
-		view := gemini.ShView()
-		view.NoSession = true
-		return sh(ctx, o, req, view, gemini.Sh)
+		req.NoSession = true
+		return sh(ctx, env, req)
 	})
 }
 
-func sh(ctx context.Context, o *ops.Ops, req ops.ShRequest, view ops.ShView, render func(io.Writer, *ops.ShResult)) (Result, error) {
-	r, err := o.Sh(ctx, req, view)
+func sh(ctx context.Context, env *tool.Env, req shell.Request) (Result, error) {
+	r, err := shell.Tool.Call(ctx, env, req)
 	if r == nil {
 		return Result{}, err
 	}
-	result := worded(render, r)
+	result := printed(env, r)
 	for _, out := range r.Output {
 		result.Truncated = result.Truncated || out.Truncated != nil
 		if out.Notice != "" {
-			result.addNote("(" + out.Notice + ")")
+			result.addLine("(" + out.Notice + ")")
 		}
 	}
 	return result, err

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"adze/internal/ops"
-	"adze/render/opencode"
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
+	"adze/internal/tools/read"
 )
 
 type textEditorArgs struct {
@@ -19,63 +20,62 @@ type textEditorArgs struct {
 	InsertText *string `param:"insert_text" doc:"For insert: the new lines."`
 }
 
-func textEditor() tool {
+func textEditor() entry {
 	const name = "str_replace_based_edit_tool"
-	t := tool{
-		name: name, aliases: []string{"str_replace_editor"}, effect: views, role: editorRole, native: &native{"anthropic", "text_editor_20250728", name},
+	t := entry{
+		name: name, aliases: []string{"str_replace_editor"}, tool: edit.Replace.Info, alsoReads: true, role: editorRole, native: &native{"anthropic", "text_editor_20250728", name},
 		description: "View, create and edit files. view numbers a file's lines, or lists a folder two levels deep. create refuses an existing file. " +
 			"For str_replace, copy the old text exactly, without line numbers. undo_edit takes back the last change to the file.",
 	}
-	return define(t, func(ctx context.Context, o *ops.Ops, a textEditorArgs) (Result, error) {
+	return define(t, func(ctx context.Context, env *tool.Env, a textEditorArgs) (Result, error) {
 		if a.Command == "view" {
-			return a.view(ctx, o)
+			return a.view(ctx, env)
 		}
-		r, err := a.change(ctx, o, opencode.ChangeView())
-		return changed(opencode.Change, r, err)
+		return a.change(ctx, env)
 	})
 }
 
-func (a *textEditorArgs) view(ctx context.Context, o *ops.Ops) (Result, error) {
-	req := ops.ViewRequest{Path: a.Path}
+func (a *textEditorArgs) view(ctx context.Context, env *tool.Env) (Result, error) {
+	req := read.ViewRequest{Path: a.Path}
 	if lines := a.ViewRange; len(lines) > 0 {
 		if len(lines) != 2 || lines[0] < 1 || lines[1] != -1 && lines[1] < lines[0] {
 			return Result{}, invalid("Invalid `view_range`. It must be two integers, a first and a last line counted from 1, such as [10, 20] or [10, -1].")
 		}
-		req.Range = ops.LineRange{First: lines[0], Last: lines[1]}
+		req.Range = read.LineRange{First: lines[0], Last: lines[1]}
 	}
-	r, err := o.View(ctx, req, opencode.ViewOptions())
+	r, err := read.View.Call(ctx, env, req)
 	if err != nil {
 		return Result{}, err
 	}
-	result := worded(opencode.View, r)
-	result.describeFile(o, &r.FileRead)
+	result := printed(env, r)
+	result.describeFile(env, &r.File)
 	if result.NextOffset > 0 {
 		result.NextOffset++
 	}
 	return result, nil
 }
 
-func (a *textEditorArgs) change(ctx context.Context, o *ops.Ops, view ops.ChangeView) (*ops.ChangeResult, error) {
+func (a *textEditorArgs) change(ctx context.Context, env *tool.Env) (Result, error) {
 	switch a.Command {
 	case "create":
 		if a.FileText == nil {
-			return nil, a.lacks("file_text")
+			return Result{}, a.lacks("file_text")
 		}
-		return o.Create(ctx, ops.CreateRequest{Path: a.Path, Text: *a.FileText}, view)
+		return change(ctx, env, &edit.Create, edit.CreateRequest{Path: a.Path, Text: *a.FileText})
 	case "str_replace":
 		if a.Old == nil {
-			return nil, a.lacks("old_str")
+			return Result{}, a.lacks("old_str")
 		}
-		return o.Replace(ctx, ops.ReplaceRequest{Path: a.Path, Old: *a.Old, New: orEmpty(a.New)}, view)
+		return changeShown(ctx, env, &edit.Replace, edit.ReplaceRequest{Path: a.Path, Old: *a.Old, New: orEmpty(a.New)})
 	case "insert":
 		if a.InsertLine == nil {
-			return nil, a.lacks("insert_line")
+			return Result{}, a.lacks("insert_line")
 		} else if a.InsertText == nil && a.New == nil {
-			return nil, a.lacks("insert_text")
+			return Result{}, a.lacks("insert_text")
 		}
-		return o.Insert(ctx, ops.InsertRequest{Path: a.Path, Line: *a.InsertLine, Text: cmp.Or(orEmpty(a.InsertText), orEmpty(a.New))}, view)
+		return changeShown(ctx, env, &edit.Insert, edit.InsertRequest{Path: a.Path, Line: *a.InsertLine, Text: cmp.Or(orEmpty(a.InsertText), orEmpty(a.New))})
 	}
-	return o.EditUndo(ctx, ops.UndoRequest{Path: a.Path}, view)
+	return changeShown(ctx, env, &edit.EditUndo, edit.UndoRequest{Path: a.Path})
 }
 
 func (a *textEditorArgs) lacks(parameter string) error {

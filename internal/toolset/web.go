@@ -6,24 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/base/config"
-	"adze/internal/engine/web"
-	"adze/internal/ops"
-	"adze/render/opencode"
-)
+	"adze/internal/tool"
+	"adze/internal/tools/web"
 
-// webTools returns the tools of a set that need the network or a model.
-func webTools(set string) []tool {
-	switch set {
-	case "opencode":
-		return []tool{opencodeFetch(), webSearchTool(), agentTool()}
-	case "gemini":
-		return []tool{webSearchTool(), agentTool()}
-	case "claude", "codex":
-		return []tool{claudeFetch(), webSearchTool(), agentTool()}
-	}
-	return nil
-}
+	"adze/internal/base/config"
+	engine "adze/internal/engine/web"
+)
 
 const (
 	fetchDescription = "Get a web page as Markdown or text, or an image or a PDF. Scripts are not run. " +
@@ -54,38 +42,38 @@ func (a fetchArgs) address() (string, error) {
 	return url, nil
 }
 
-func opencodeFetch() tool {
+func opencodeFetch() entry {
 	type args struct {
 		fetchArgs
 		Timeout int `param:"timeout,min=0" doc:"In seconds: 30 by default, at most 120."`
 	}
-	return define(tool{name: "webfetch", description: fetchDescription, effect: fetches}, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.fetch(ctx, o, a.Timeout, time.Second)
+	return define(entry{name: "webfetch", description: fetchDescription, tool: web.Fetch.Info}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.fetch(ctx, env, a.Timeout, time.Second)
 	})
 }
 
-func claudeFetch() tool {
+func claudeFetch() entry {
 	type args struct {
 		fetchArgs
 		Timeout int `param:"timeout,min=0" doc:"In milliseconds: 30000 by default, at most 120000."`
 	}
-	t := tool{name: "web_fetch", aliases: []string{"webfetch"}, description: fetchDescription, effect: fetches}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		return a.fetch(ctx, o, a.Timeout, time.Millisecond)
+	t := entry{name: "web_fetch", aliases: []string{"webfetch"}, description: fetchDescription, tool: web.Fetch.Info}
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		return a.fetch(ctx, env, a.Timeout, time.Millisecond)
 	})
 }
 
-func (a fetchArgs) fetch(ctx context.Context, o *ops.Ops, timeout int, unit time.Duration) (Result, error) {
+func (a fetchArgs) fetch(ctx context.Context, env *tool.Env, timeout int, unit time.Duration) (Result, error) {
 	url, err := a.address()
 	if err != nil {
 		return Result{}, err
 	}
 	limit := min(time.Duration(timeout), maxFetchTimeout/unit) * unit
-	r, err := o.Fetch(ctx, ops.FetchRequest{URL: url, Format: web.Format(a.Format), Timeout: config.Duration(limit)}, true)
+	r, err := web.Fetch.Call(ctx, env, web.FetchRequest{URL: url, Format: engine.Format(a.Format), Timeout: config.Duration(limit)})
 	if err != nil {
 		return Result{}, err
 	}
-	result := worded(opencode.Fetch, r)
+	result := printed(env, r)
 	result.Truncated = r.Truncated != nil
 	if len(r.Data) > 0 {
 		result.Media = &Media{URI: r.URL, MIME: r.MIME, Data: r.Data}
@@ -93,25 +81,25 @@ func (a fetchArgs) fetch(ctx context.Context, o *ops.Ops, timeout int, unit time
 	return result, nil
 }
 
-func webSearchTool() tool {
+func webSearchTool() entry {
 	type args struct {
 		Query string `param:"query,required" doc:"What to search for."`
 		Hits  int    `param:"num_results,min=0" alias:"limit" doc:"How many results to return: 5 by default, at most 100."`
 	}
-	t := tool{
+	t := entry{
 		name:        "web_search",
 		aliases:     []string{"websearch", "google_web_search"},
 		description: "Search the web. Each result has a title, an address and a short excerpt.",
 		spelling:    camelCase,
-		effect:      fetches,
-		ready:       (*ops.Ops).CanSearchWeb,
+		tool:        web.Search.Info,
+		ready:       web.CanSearch,
 	}
-	return define(t, func(ctx context.Context, o *ops.Ops, a args) (Result, error) {
-		r, err := o.WebSearch(ctx, ops.WebSearchRequest{Query: a.Query, Limit: min(a.Hits, web.MaxHits)}, true)
+	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
+		r, err := web.Search.Call(ctx, env, web.SearchRequest{Query: a.Query, Limit: min(a.Hits, engine.MaxHits)})
 		if err != nil {
 			return Result{}, err
 		}
-		result := worded(opencode.WebSearch, r)
+		result := printed(env, r)
 		result.Truncated = r.Omitted > 0
 		return result, nil
 	})

@@ -8,31 +8,19 @@ import (
 
 	"adze/editor"
 	"adze/internal/base/fault"
-	"adze/internal/ops"
-	"adze/render/internal/words"
+	"adze/internal/tools/edit"
+	"adze/internal/tools/read"
 )
 
-// ChangeView returns what Change needs of the operation.
-func ChangeView() ops.ChangeView { return ops.ChangeView{Capped: true, Context: 5} }
-
-// Change prints the result lines of Gemini's replace and write_file, or for a patch those of Codex.
-func Change(w io.Writer, r *ops.ChangeResult) { words.Change(w, r, edited) }
-
-// ViewOptions returns what View needs of the operation.
-func ViewOptions() ops.ViewOptions { return ops.ViewOptions{Capped: true} }
-
-// View prints a file's numbered lines, or a folder's paths.
-func View(w io.Writer, r *ops.ViewResult) { words.View(w, r) }
-
-func edited(w io.Writer, r *ops.ChangeResult, f *ops.FileChange) {
+func edited(w io.Writer, r *edit.Result, f *edit.FileChange) {
 	switch {
-	case r.Action == ops.ActionUndo && f.Status == ops.Deleted:
+	case r.Action == edit.ActionUndo && f.Status == edit.Deleted:
 		fmt.Fprintf(w, "Successfully undid the creation of file: %s.\n", f.Path)
-	case r.Action == ops.ActionUndo:
+	case r.Action == edit.ActionUndo:
 		fmt.Fprintf(w, "Successfully restored file: %s.\n", f.Path)
-	case f.Status == ops.Added:
+	case f.Status == edit.Added:
 		fmt.Fprintf(w, "Successfully created and wrote to new file: %s.\n", f.Path)
-	case r.Action == ops.ActionWrite:
+	case r.Action == edit.ActionWrite:
 		fmt.Fprintf(w, "Successfully overwrote file: %s.\n", f.Path)
 	default:
 		fmt.Fprintf(w, "Successfully modified file: %s (%d replacements).", f.Path, max(f.Replacements, 1))
@@ -43,7 +31,7 @@ func edited(w io.Writer, r *ops.ChangeResult, f *ops.FileChange) {
 	}
 }
 
-func updatedCode(w io.Writer, snippets []ops.Snippet) {
+func updatedCode(w io.Writer, snippets []read.Snippet) {
 	parting := "\nHere is the updated code:\n"
 	for _, s := range snippets {
 		io.WriteString(w, parting+strings.TrimSuffix(s.Text, "\n"))

@@ -2,30 +2,25 @@ package gemini
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
-	"adze/internal/ops"
-	"adze/render/internal/words"
+	"adze/internal/tool"
+	"adze/internal/tools/read"
 )
 
-// ReadView returns what Read needs of the operation.
-func ReadView() ops.ReadView { return ops.ReadView{Capped: true, Count: true} }
-
-// Read prints a whole file bare, and a part under a heading that says where it stands.
-func Read(w io.Writer, r *ops.ReadResult) { words.Read(w, r, readText) }
-
-// ReadNotes returns what is said beside the result of Read.
-func ReadNotes(r *ops.ReadResult) []string { return words.ReadNotes(r) }
-
-func readText(w io.Writer, f *ops.FileRead) {
+// readText prints a whole file bare, and a part under a heading that says where it stands.
+func readText(w *tool.Writer, f *read.File) {
 	if f.Truncated || f.StartLine > 1 {
+		action := "None. This is the last page of the file."
+		if f.Truncated {
+			action = fmt.Sprintf("To read more, use 'offset' and 'limit' parameters. Example: offset: %d.", f.EndLine)
+		}
 		fmt.Fprintf(w, `IMPORTANT: The file content has been truncated.
 Status: Showing lines %d-%d of %d total lines.
-Action: To read more, use 'offset' and 'limit' parameters. Example: offset: %[2]d.
+Action: %s
 
 --- FILE CONTENT (truncated) ---
-`, f.StartLine, f.EndLine, f.TotalLines)
+`, f.StartLine, f.EndLine, f.TotalLines, action)
 	}
 	fmt.Fprintln(w, strings.TrimSuffix(f.Text, "\n"))
 }

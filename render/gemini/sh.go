@@ -8,27 +8,21 @@ import (
 	"strings"
 	"time"
 
-	"adze/internal/ops"
-	"adze/render/internal/words"
+	"adze/internal/tools/shell"
 )
 
-// ShView returns what Sh needs of the operation.
-func ShView() ops.ShView { return ops.ShView{Capped: true, Details: true} }
-
-// Sh prints eight labelled lines for each command.
-func Sh(w io.Writer, r *ops.ShResult) { words.Sh(w, r, shCommand) }
-
-func shCommand(w io.Writer, out *ops.ShOutput) {
-	if out.Outcome.Type == ops.ShBackground {
+// shCommand prints eight labelled lines.
+func shCommand(w io.Writer, out *shell.Output) {
+	if out.Outcome.Type == shell.Detached {
 		text := cmp.Or(strings.TrimRight(out.Stdout+out.Stderr, "\n"), "(empty)")
-		fmt.Fprintf(w, "Command is running in background. PID: %d. Initial output:\n%s\n%s", out.Group, text, words.ShCutNotes(out.Truncated))
+		fmt.Fprintf(w, "Command is running in background. PID: %d. Initial output:\n%s\n%s", out.Group, text, out.Truncated.Notes())
 		return
 	}
 	line := func(label, value, filler string) {
 		fmt.Fprintf(w, "%s: %s\n", label, cmp.Or(strings.ToValidUTF8(strings.TrimRight(value, "\n"), "\uFFFD"), filler))
 	}
 	exitCode := ""
-	if out.Outcome.Type == ops.ShExit {
+	if out.Outcome.Type == shell.Exited {
 		exitCode = strconv.Itoa(out.Outcome.Status())
 	}
 	line("Command", out.Command, "(none)")
@@ -39,15 +33,15 @@ func shCommand(w io.Writer, out *ops.ShOutput) {
 	line("Signal", nonZero(out.Signal), "(none)")
 	line("Background PIDs", nonZero(out.Jobs...), "(none)")
 	line("Process Group PGID", nonZero(out.Group), "(none)")
-	io.WriteString(w, words.ShCutNotes(out.Truncated))
+	io.WriteString(w, out.Truncated.Notes())
 }
 
 // shFailure returns a line on why the command was killed, if it was.
-func shFailure(out *ops.ShOutput) string {
+func shFailure(out *shell.Output) string {
 	switch out.Outcome.Type {
-	case ops.ShInterrupted:
+	case shell.Interrupted:
 		return "Command was interrupted\n"
-	case ops.ShTimeout:
+	case shell.TimedOut:
 		seconds := strconv.FormatFloat(time.Duration(out.Timeout).Seconds(), 'f', -1, 64)
 		if !strings.Contains(seconds, ".") {
 			seconds += ".0"

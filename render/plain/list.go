@@ -6,43 +6,45 @@ import (
 	"path"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss/tree"
+	"adze/internal/tool"
+	"adze/internal/tools/find"
 
-	"adze/internal/ops"
-	"adze/render/internal/words"
+	"github.com/charmbracelet/lipgloss/tree"
 )
 
-// Glob prints a path on each line, or under -0 before each NUL.
-func (p Printer) Glob(w io.Writer, r *ops.GlobResult) {
+// glob prints a path on each line, or under -0 before each NUL.
+func (p printer) glob(r *find.GlobResult) {
+	w := p.Writer
 	for _, file := range r.Files {
 		switch {
 		case r.Null:
 			io.WriteString(w, file+"\x00")
 		case p.Terminal:
-			dir, name := path.Split(words.OneLine(file))
+			dir, name := path.Split(tool.OneLine(file))
 			fmt.Fprintln(w, p.paint(style().Foreground(blue), dir)+name)
 		default:
 			io.WriteString(w, file+"\n")
 		}
 	}
-}
-
-// GlobNotes returns what goes to stderr after Glob.
-func GlobNotes(r *ops.GlobResult) []string {
+	w.Warn(r.Warnings...)
 	if r.Deeper != "" {
-		return append(r.Warnings, fmt.Sprintf("nothing matches %s, but '%s' matches files further down", r.Pattern, r.Deeper))
+		w.Warn(fmt.Sprintf("nothing matches %s, but '%s' matches files further down", r.Pattern, r.Deeper))
 	}
-	if !r.Truncated {
-		return r.Warnings
+	if r.Truncated {
+		w.Warn(fmt.Sprintf("showing %d-%d of %d; use --offset %d for more, or --limit 0 for all", r.Offset+1, r.NextOffset, r.Total, r.NextOffset))
 	}
-	return append(r.Warnings, fmt.Sprintf("showing %d-%d of %d; use --offset %d for more, or --limit 0 for all", r.Offset+1, r.NextOffset, r.Total, r.NextOffset))
 }
 
-// LsView returns what Ls needs of the operation.
-func LsView() ops.LsView { return ops.LsView{Depth: 1} }
-
-// Ls prints a name on each line. Several levels are indented, and on a terminal drawn as a tree.
-func (p Printer) Ls(w io.Writer, r *ops.LsResult) {
+// ls prints a name on each line. Several levels are indented, and on a terminal drawn as a tree.
+func (p printer) ls(r *find.LsResult) {
+	w := p.Writer
+	w.Warn(r.Warnings...)
+	if r.Ignored.Paths != nil {
+		w.Warn("the folder holds ignored files; use --no-ignore to list them")
+	}
+	if r.Truncated {
+		w.Warn(fmt.Sprintf("limited to %d entries; use --limit 0 for all", len(r.Entries)))
+	}
 	if len(r.Entries) == 0 {
 		fmt.Fprintln(w, "Empty directory: "+r.Path)
 		return
@@ -53,7 +55,7 @@ func (p Printer) Ls(w io.Writer, r *ops.LsResult) {
 		}
 		return
 	}
-	open := []*tree.Tree{tree.Root(p.paint(style().Bold(true).Foreground(blue), words.OneLine(r.Path)))}
+	open := []*tree.Tree{tree.Root(p.paint(style().Bold(true).Foreground(blue), tool.OneLine(r.Path)))}
 	if p.Color {
 		open[0].EnumeratorStyle(style().Faint(true).PaddingRight(1))
 	}
@@ -65,30 +67,19 @@ func (p Printer) Ls(w io.Writer, r *ops.LsResult) {
 	fmt.Fprintln(w, open[0])
 }
 
-func (p Printer) entry(e ops.LsEntry) string {
+func (p printer) entry(e find.Entry) string {
 	name := e.Name()
 	if p.Terminal {
-		name = words.OneLine(name)
+		name = tool.OneLine(name)
 	}
-	if e.Type == ops.TypeFolder {
+	if e.Type == find.TypeFolder {
 		name += "/"
 	}
 	switch {
 	case e.Link:
 		return p.paint(style().Foreground(cyan), name)
-	case e.Type == ops.TypeFolder:
+	case e.Type == find.TypeFolder:
 		return p.paint(style().Bold(true).Foreground(blue), name)
 	}
 	return name
-}
-
-// LsNotes returns what goes to stderr after Ls.
-func LsNotes(r *ops.LsResult) []string {
-	if r.Ignored.Paths != nil {
-		return append(r.Warnings, "the folder holds ignored files; use --no-ignore to list them")
-	}
-	if !r.Truncated {
-		return r.Warnings
-	}
-	return append(r.Warnings, fmt.Sprintf("limited to %d entries; use --limit 0 for all", len(r.Entries)))
 }

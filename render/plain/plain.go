@@ -1,19 +1,52 @@
-// Package plain words results for people and scripts, as ripgrep and git would.
+// Package plain is the style for people and scripts, who get what ripgrep and git would print.
 package plain
 
 import (
 	"io"
 	"sync"
 
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
+	"adze/internal/tools/find"
+	"adze/internal/tools/prompt"
+	"adze/internal/tools/read"
+	"adze/internal/tools/subagent"
+	"adze/internal/tools/web"
+
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 )
 
-// A Printer words results for one kind of output.
-type Printer struct {
-	Terminal bool // a person is reading: number lines, draw trees
-	Color    bool
+// Style is the style. It cuts nothing unless it is asked to.
+var Style = tool.Style{Name: "plain", Profile: tool.Profile{ListDepth: 1}, Render: render}
+
+func render(w *tool.Writer, result tool.Result) bool {
+	p := printer{w}
+	switch r := result.(type) {
+	case *read.Result:
+		NewFilePrinter(w).Finish(w, r)
+	case *read.ViewResult:
+		p.view(r)
+	case *find.GlobResult:
+		p.glob(r)
+	case *find.LsResult:
+		p.ls(r)
+	case *edit.Result:
+		p.change(r)
+	case *web.FetchResult:
+		p.fetch(r)
+	case *subagent.Result:
+		p.agent(r)
+	case *prompt.SkillResult:
+		p.skill(r)
+	default:
+		return false
+	}
+	return true
 }
+
+// A printer prints for one kind of output.
+type printer struct{ *tool.Writer }
 
 // The terminal's own palette, so that its theme decides what is readable.
 const (
@@ -36,7 +69,7 @@ var renderer = sync.OnceValue(func() *lipgloss.Renderer {
 func style() lipgloss.Style { return renderer().NewStyle().TabWidth(lipgloss.NoTabConversion) }
 
 // paint colours one line of text, if p has colour.
-func (p Printer) paint(s lipgloss.Style, text string) string {
+func (p printer) paint(s lipgloss.Style, text string) string {
 	if !p.Color {
 		return text
 	}

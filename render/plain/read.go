@@ -2,41 +2,42 @@ package plain
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
-	"adze/internal/ops"
-	"adze/render/internal/words"
+	"adze/internal/tool"
+	"adze/internal/tools/read"
 )
 
-// A Pager prints the files of one read, as they are read or from the result.
-type Pager struct {
-	Printer
-	w        io.Writer
+// A FilePrinter prints the files of one read, as they are read or from the result.
+type FilePrinter struct {
+	printer
 	numbered bool
 	line     int  // the number of the next line to start
 	open     bool // the last byte printed was not a newline
-	faint    [2]string
+	faint    brush
 	gutter   []byte
 }
 
-// Pager returns a Pager that prints to w.
-func (p Printer) Pager(w io.Writer) *Pager {
-	g := &Pager{Printer: p, w: w}
-	// Painting each number would cost more than reading its line.
-	g.faint[0], g.faint[1], _ = strings.Cut(p.paint(style().Faint(true), "|"), "|")
+// NewFilePrinter returns a FilePrinter to w.
+func NewFilePrinter(w *tool.Writer) *FilePrinter {
+	g := &FilePrinter{printer: printer{w}}
+	if w.Color {
+		g.faint = g.brush(style().Faint(true))
+	}
 	return g
 }
 
-// View returns the view under which files are printed as they are read.
-func (g *Pager) View() ops.ReadView { return ops.ReadView{Stream: g.begin} }
-
-// Read prints what is still to be printed of a result.
-func (g *Pager) Read(_ io.Writer, r *ops.ReadResult) {
+// Finish prints what is still to be printed of a result.
+func (g *FilePrinter) Finish(w *tool.Writer, r *read.Result) {
 	for i := range r.Files {
-		if f := &r.Files[i]; !r.Streamed && f.Error == nil && !f.Repeated {
-			io.WriteString(g.begin(r, f), f.Text)
+		f := &r.Files[i]
+		if f.Repeated {
+			w.Warn(f.RepeatedNote())
+		} else if !r.Streamed && f.Error == nil {
+			io.WriteString(g.Begin(r, f), f.Text)
 		}
 	}
 	if g.Terminal {
@@ -44,48 +45,38 @@ func (g *Pager) Read(_ io.Writer, r *ops.ReadResult) {
 	}
 }
 
-// ReadNotes returns what is said on stderr beside a result.
-func ReadNotes(r *ops.ReadResult) []string {
-	var notes []string
-	for i := range r.Files {
-		if f := &r.Files[i]; f.Repeated {
-			notes = append(notes, "adze: "+words.Repeated(f))
-		}
-	}
-	return notes
-}
-
-func (g *Pager) endLine() {
+func (g *FilePrinter) endLine() {
 	if g.open {
-		io.WriteString(g.w, "\n")
+		io.WriteString(g.Writer, "\n")
 		g.open = false
 	}
 }
 
-func (g *Pager) begin(r *ops.ReadResult, f *ops.FileRead) io.Writer {
+// Begin starts a file, and returns the writer for its text.
+func (g *FilePrinter) Begin(r *read.Result, f *read.File) io.Writer {
 	if len(r.Files) > 1 {
 		g.endLine()
-		io.WriteString(g.w, g.paint(style().Foreground(magenta).Bold(true), words.FileHeading(f.Path))+"\n")
+		io.WriteString(g.Writer, g.paint(style().Foreground(magenta).Bold(true), f.Heading())+"\n")
 	}
 	if f.MIME != "" {
-		words.DataURL(g.w, f)
+		g.Media(f.Path, f.MIME, f.Data)
 	}
 	g.numbered, g.line = r.Numbered || g.Terminal, f.StartLine
 	return g
 }
 
 // Write prints the next bytes of the current file.
-func (g *Pager) Write(b []byte) (int, error) {
+func (g *FilePrinter) Write(b []byte) (int, error) {
 	if !g.numbered && len(b) > 0 {
 		g.open = b[len(b)-1] != '\n'
-		return g.w.Write(b)
+		return g.Writer.Write(b)
 	}
 	for line := range bytes.Lines(b) {
 		if !g.open {
-			g.w.Write(g.nextGutter())
+			g.Writer.Write(g.nextGutter())
 		}
 		g.open = line[len(line)-1] != '\n'
-		if _, err := g.w.Write(line); err != nil {
+		if _, err := g.Writer.Write(line); err != nil {
 			return 0, err
 		}
 	}
@@ -93,7 +84,7 @@ func (g *Pager) Write(b []byte) (int, error) {
 }
 
 // nextGutter is that of cat -n, and on a terminal a rule. Either takes eight columns, so tabs keep their stops.
-func (g *Pager) nextGutter() []byte {
+func (g *FilePrinter) nextGutter() []byte {
 	width, rule := 6, "\t"
 	if g.Terminal {
 		width, rule = 5, " │ "
@@ -105,4 +96,25 @@ func (g *Pager) nextGutter() []byte {
 	b = append(append(b, g.faint[0]...), "      "[:max(0, width-len(digits))]...)
 	g.gutter = append(append(append(b, digits...), rule...), g.faint[1]...)
 	return g.gutter
+}
+
+// view prints a file's numbered lines, or a folder's paths.
+func (p printer) view(r *read.ViewResult) {
+	w := p.Writer
+	for _, path := range r.Entries {
+		isFolder := strings.HasSuffix(path, "/")
+		if p.Terminal {
+			path = tool.OneLine(path)
+		}
+		if p.Color && isFolder {
+			path = p.paint(style().Foreground(blue).Bold(true), path)
+		}
+		fmt.Fprintln(w, path)
+	}
+	if !r.Folder {
+		lines := NewFilePrinter(w)
+		lines.Finish(w, &read.Result{Files: []read.File{r.File}, Numbered: true})
+		lines.endLine()
+	}
+	w.Warn(r.Notes...)
 }

@@ -4,17 +4,16 @@ import (
 	"fmt"
 	"io"
 
-	"adze/internal/ops"
-	"adze/render/internal/words"
+	"adze/internal/tools/shell"
 )
 
 // Sh prints what a shell call did not stream, and on stderr what became of a command that did not end by itself.
-func Sh(stdout, stderr io.Writer, r *ops.ShResult) {
-	words.ShSessions(stdout, r.Sessions)
+func Sh(stdout, stderr io.Writer, r *shell.Result) {
+	r.WriteSessions(stdout)
 	for i, out := range r.Output {
 		io.WriteString(stdout, out.Stdout)
-		io.WriteString(stderr, out.Stderr+words.ShCutNotes(out.Truncated))
-		if out.Outcome.Type != ops.ShTimeout {
+		io.WriteString(stderr, out.Stderr+out.Truncated.Notes())
+		if out.Outcome.Type != shell.TimedOut {
 			continue
 		}
 		which := "the command"

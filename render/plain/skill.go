@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/charmbracelet/lipgloss"
+	"adze/internal/tools/prompt"
 
-	"adze/internal/ops"
+	"github.com/charmbracelet/lipgloss"
 )
 
-// Skill prints a skill's file, or a table of the skills.
-func (p Printer) Skill(w io.Writer, r *ops.SkillResult) {
+// skill prints a skill's file, or a table of the skills.
+func (p printer) skill(r *prompt.SkillResult) {
+	w := p.Writer
 	if r.Skill != nil {
 		io.WriteString(w, r.Skill.Content)
 		return

@@ -6,15 +6,23 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"adze/internal/base/fault"
 )
 
-// hookable lists the commands that a hook can name.
-const hookable = "read grep glob ls edit write undo patch sh index prompt skill fetch websearch agent"
+// CheckStyle refuses a name that is not a style's.
+func (n Names) CheckStyle(name string) error {
+	if slices.Contains(n.Styles, name) {
+		return nil
+	}
+	last := len(n.Styles) - 1
+	return fault.New(fault.Invalid, "there is no style %q; use %s or %s", name, strings.Join(n.Styles[:last], ", "), n.Styles[last])
+}
 
 // check refuses values that would leave a guard or a hook without effect.
-func (c *Config) check() error {
+func (c *Config) check(names Names) error {
 	if c.Style != "" {
-		if err := c.Style.Set(string(c.Style)); err != nil {
+		if err := names.CheckStyle(c.Style); err != nil {
 			return err
 		}
 	}
@@ -28,7 +36,7 @@ func (c *Config) check() error {
 		return errors.New("guard.deny_commands has an empty entry")
 	}
 	for i, hook := range c.Hooks {
-		if err := hook.check(); err != nil {
+		if err := hook.check(names.Tools); err != nil {
 			return fmt.Errorf("hook %d: %w", i+1, err)
 		}
 	}
@@ -51,7 +59,7 @@ func checkVariable(setting, name string) error {
 	return nil
 }
 
-func (h *Hook) check() error {
+func (h *Hook) check(tools []string) error {
 	if h.When != Before && h.When != After {
 		return fmt.Errorf(`when is %q; use "before" or "after"`, h.When)
 	}
@@ -59,8 +67,8 @@ func (h *Hook) check() error {
 		return errors.New(`run is empty; give a program and its arguments, such as ["/opt/check", "--strict"]`)
 	}
 	for _, tool := range h.Tools {
-		if !slices.Contains(strings.Fields(hookable), tool) {
-			return fmt.Errorf("tools names %q, which is not one of adze's commands: %s", tool, hookable)
+		if !slices.Contains(tools, tool) {
+			return fmt.Errorf("tools names %q, which is not one of adze's commands: %s", tool, strings.Join(tools, " "))
 		}
 	}
 	return nil

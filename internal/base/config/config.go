@@ -10,7 +10,7 @@ import (
 
 // Config is the sum of all sources.
 type Config struct {
-	Style     Style    `toml:"style"`
+	Style     string   `toml:"style"`
 	SkillDirs []string `toml:"skill_dirs"`
 	Index     string   `toml:"index"` // "watch" starts a watcher for the tree of a search
 	Limits    Limits   `toml:"limits"`

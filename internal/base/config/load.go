@@ -20,17 +20,23 @@ import (
 
 // Flags are the settings that the command line gives.
 type Flags struct {
-	Style    Style
+	Style    string
 	Roots    []string
 	Files    []string
 	Session  string
 	ReadOnly bool
 }
 
+// Names are the values that settings may name.
+type Names struct {
+	Styles []string // the first is the default
+	Tools  []string // that a hook can see
+}
+
 // Load sums the user's config file, those that the environment and the flags
 // name, the environment and the flags. Nothing comes from the working directory.
-func Load(flags Flags) (*Config, error) {
-	c := &Config{Style: Plain}
+func Load(flags Flags, names Names) (*Config, error) {
+	c := &Config{Style: names.Styles[0]}
 	var loaded []fs.FileInfo
 	for _, path := range slices.Concat(userFile(), variable("ADZE_CONFIG"), flags.Files) {
 		path = ExpandHome(path)
@@ -41,16 +47,17 @@ func Load(flags Flags) (*Config, error) {
 		if slices.ContainsFunc(loaded, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 			continue // its hooks must not run twice
 		}
-		if err := c.addFile(path); err != nil {
+		if err := c.addFile(path, names); err != nil {
 			return nil, err
 		}
 		loaded = append(loaded, info)
 	}
 	env := Config{Roots: variable("ADZE_ROOT"), Session: os.Getenv("ADZE_SESSION")}
 	if name := os.Getenv("ADZE_STYLE"); name != "" && flags.Style == "" {
-		if err := env.Style.Set(name); err != nil {
+		if err := names.CheckStyle(name); err != nil {
 			return nil, fmt.Errorf("ADZE_STYLE: %w", err)
 		}
+		env.Style = name
 	}
 	c.add(env)
 	c.add(Config{Style: flags.Style, Roots: flags.Roots, Session: flags.Session, Guard: Guard{ReadOnly: flags.ReadOnly}})
@@ -96,12 +103,12 @@ type file struct {
 	} `toml:"guard"`
 }
 
-func (c *Config) addFile(path string) error {
+func (c *Config) addFile(path string, names Names) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return fault.Path("config file "+path, err)
 	}
-	later, err := parse(text, filepath.Dir(path))
+	later, err := parse(text, filepath.Dir(path), names)
 	if err != nil {
 		return fault.New(fault.Invalid, "config file %s: %w", path, err)
 	}
@@ -110,7 +117,7 @@ func (c *Config) addFile(path string) error {
 }
 
 // parse reads a config file. Relative paths in it start at dir.
-func parse(text []byte, dir string) (Config, error) {
+func parse(text []byte, dir string, names Names) (Config, error) {
 	var f file
 	decoder := toml.NewDecoder(transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop)))
 	if err := decoder.DisallowUnknownFields().Decode(&f); err != nil {
@@ -120,7 +127,7 @@ func parse(text []byte, dir string) (Config, error) {
 		return Config{}, errors.New("root is empty; name a folder, or drop the key")
 	}
 	c := f.placed(dir)
-	return c, c.check()
+	return c, c.check(names)
 }
 
 // placed returns the file's settings with each path made absolute.

@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+var testNames = Names{Styles: []string{"plain", "opencode", "gemini"}, Tools: []string{"read", "sh"}}
+
 func TestMistakesAreNamed(t *testing.T) {
 	const hook = "[[hook]]\nwhen = 'before'\nrun = ['true']\n"
 	for text, want := range map[string]string{
@@ -26,7 +28,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		hook + "timeout = 'soon'":         "not a duration",
 		hook + hook + "tools = ['mcp']\n": "hook 2:",
 	} {
-		if _, err := parse([]byte(text), t.TempDir()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse([]byte(text), t.TempDir(), testNames); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got error %v, want one with %q", text, err, want)
 		}
 	}
@@ -34,7 +36,7 @@ func TestMistakesAreNamed(t *testing.T) {
 
 func TestBareTimeoutIsSeconds(t *testing.T) {
 	for _, value := range []string{"90", "90.0", "'90'", "'1m30s'"} {
-		c, err := parse([]byte("[[hook]]\nwhen = 'after'\nrun = ['true']\ntimeout = "+value), t.TempDir())
+		c, err := parse([]byte("[[hook]]\nwhen = 'after'\nrun = ['true']\ntimeout = "+value), t.TempDir(), testNames)
 		if err != nil || c.Hooks[0].Timeout.Or(0) != 90*time.Second {
 			t.Errorf("timeout = %s: got %+v, %v", value, c.Hooks, err)
 		}
@@ -47,7 +49,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("hook = []\nguard.audit_log = 'other'\nguard.deny_commands = []")
 	f.Add("[[hook.run]]\nx.y = 1")
 	f.Fuzz(func(t *testing.T, text string) {
-		later, err := parse([]byte(text), "/conf")
+		later, err := parse([]byte(text), "/conf", testNames)
 		if err != nil {
 			return
 		}

@@ -8,30 +8,6 @@ import (
 	"adze/internal/base/fault"
 )
 
-// A Style is a way to word results. It is also a flag's value.
-type Style string
-
-// The styles. All but Plain are agent styles.
-const (
-	Plain    Style = "plain"
-	OpenCode Style = "opencode"
-	Gemini   Style = "gemini"
-)
-
-// Set checks and stores a style's name.
-func (s *Style) Set(name string) error {
-	if style := Style(name); style == Plain || style == OpenCode || style == Gemini {
-		*s = style
-		return nil
-	}
-	return fault.New(fault.Invalid, "there is no style %q; use plain, opencode or gemini", name)
-}
-
-func (s *Style) String() string { return string(*s) }
-
-// Type names the value in help.
-func (*Style) Type() string { return "STYLE" }
-
 // A Duration is written as "90s" or "1m30s", or as a bare number of seconds,
 // alike in a flag, the config file and a hook's arguments.
 type Duration time.Duration

@@ -50,7 +50,7 @@ func Before[Req any](ctx context.Context, h config.Hook, tool string, req Req) (
 	return req, nil
 }
 
-// After shows h a result, and returns the one that h puts in its place, if any.
+// After shows h a result, and returns it with the changes that h made. As in Before, what JSON does not carry stays.
 func After[Req, Res any](ctx context.Context, h config.Hook, tool string, req Req, result Res) (Res, error) {
 	args, argsErr := Encode(req)
 	text, err := Encode(result)
@@ -68,7 +68,11 @@ func After[Req, Res any](ctx context.Context, h config.Hook, tool string, req Re
 	if reflect.DeepEqual(shown, wanted) {
 		return result, nil
 	}
-	return wanted, nil
+	if own, ok := any(result).(json.Unmarshaler); ok {
+		return result, own.UnmarshalJSON(reply)
+	}
+	patch(reflect.ValueOf(&result).Elem(), reflect.ValueOf(shown), reflect.ValueOf(wanted))
+	return result, nil
 }
 
 // decode refuses what would otherwise be dropped in silence: an unknown key, null, or a second value.

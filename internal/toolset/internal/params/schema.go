@@ -6,6 +6,7 @@
 //	param:"file_path,required"   its name; other options are "bare", "min=N" and "expected"
 //	doc:"..."                    its description; without one it is accepted, but not in the schema
 //	alias:"path,file"            other names for it
+//	flag:"all"                   the command's flag that it stands for, if that has another name
 //	enum:"a,b"                   the values that it may have
 //
 // Names are compared without regard to case, _ and -, so filePath is file_path.
@@ -168,4 +169,14 @@ func (s *Schema) form() string {
 		return "a JSON object with " + strings.Join(names, ", ")
 	}
 	return "a string"
+}
+
+// NameOf returns the name of the parameter of T that stands for a command's flag, or "" if there is none.
+func NameOf[T any](flag string, spelling Spelling) string {
+	for _, f := range fieldsOf(reflect.TypeFor[T](), spelling) {
+		if f.answersTo(flag) || f.Tag.Get("flag") == flag {
+			return f.name
+		}
+	}
+	return ""
 }

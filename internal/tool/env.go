@@ -1,0 +1,96 @@
+package tool
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"adze/internal/base/config"
+	"adze/internal/base/workspace"
+)
+
+// An Env is all that a call runs under. It does not change once it is made, so it is safe for
+// concurrent use; the methods named With return a changed copy.
+type Env struct {
+	Config    *config.Config
+	Workspace *workspace.Workspace
+	Style     Style
+	Names     Names
+	Rights    Rights
+
+	// Withheld is set for a call whose result an after hook must see before any of it is printed.
+	Withheld bool
+
+	own           *ownSession
+	sessionGuards bool // they are on where the config is silent
+}
+
+// Rights are what a caller has, and so can hand on to a sub-agent.
+type Rights struct {
+	Choice   Choice
+	Held     []Info    // nil is any tool, as a person has
+	Depth    int       // of agents within agents; 0 outside any
+	Progress io.Writer // where the agents above print their steps
+}
+
+// Allow reports whether the caller may hand on a tool. Any way to change files stands for all of them, as does any way to run commands.
+func (r *Rights) Allow(t Info) bool {
+	return r.Held == nil || slices.ContainsFunc(r.Held, func(held Info) bool {
+		return held == t || held.Effect == t.Effect && t.Effect.Changes()
+	})
+}
+
+// A Choice selects the tools that a model is offered.
+type Choice struct {
+	Toolset string   // "" is the default set
+	Tools   []string // if any, just these: each NAME or SET.NAME
+}
+
+// NewEnv opens the workspace that cfg describes.
+func NewEnv(cfg *config.Config, style Style) (*Env, error) {
+	ws, err := workspace.New(cfg.Roots, cfg.Guard.DenyPaths)
+	if err != nil {
+		return nil, err
+	}
+	return &Env{Config: cfg, Workspace: ws, Style: style, Names: CommandLine{}}, nil
+}
+
+// WithStyle returns env in another style.
+func (env *Env) WithStyle(style Style) *Env {
+	other := *env
+	other.Style = style
+	return &other
+}
+
+// WithCaller returns env for a caller that knows tools and options by these names, and has these rights.
+func (env *Env) WithCaller(names Names, rights Rights) *Env {
+	other := *env
+	other.Names, other.Rights = names, rights
+	return &other
+}
+
+// The caps of the agent styles, where the config file sets none. Every known host passes on a result of this size whole.
+const (
+	defaultResults = 100
+	defaultLines   = 1900
+	defaultBytes   = 30_000
+
+	// MaxLineChars is where an agent style cuts a line.
+	MaxLineChars = 2000
+)
+
+// Limits returns the caps of the agent styles.
+func (env *Env) Limits() config.Limits {
+	l := env.Config.Limits
+	return config.Limits{
+		Results: cmp.Or(l.Results, defaultResults),
+		Lines:   cmp.Or(l.Lines, defaultLines),
+		Bytes:   cmp.Or(l.Bytes, defaultBytes),
+	}
+}
+
+// Agent reports whether the style is an agent's.
+func (env *Env) Agent() bool { return env.Style.Agent }
+
+// Capped reports whether results are cut to the budget.
+func (env *Env) Capped() bool { return env.Style.Agent && !env.Style.Whole }

@@ -1,0 +1,153 @@
+package tool
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+
+	"adze/editor"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/tool/session"
+	"adze/shellexec"
+)
+
+// An ownSession lives in this process.
+type ownSession struct {
+	reads session.Memory
+	shell *shellexec.Session
+}
+
+// WithOwnSession returns env with a session that lives in this process, unless one is named. Close ends it.
+func (env *Env) WithOwnSession() *Env {
+	other := *env
+	other.own = &ownSession{shell: shellexec.Private()}
+	return &other
+}
+
+// Close ends the session that WithOwnSession began.
+func (env *Env) Close() {
+	if env.own != nil {
+		_, _ = env.own.shell.Stop() // a private one cannot fail
+	}
+}
+
+// OwnShell returns the shell of the session in this process, or nil.
+func (env *Env) OwnShell() *shellexec.Session {
+	if env.own == nil {
+		return nil
+	}
+	return env.own.shell
+}
+
+// WithSessionGuards returns env with both session guards on, given a session, where the config does not settle them.
+func (env *Env) WithSessionGuards() *Env {
+	other := *env
+	other.sessionGuards = true
+	return &other
+}
+
+func (env *Env) sessionGuard(setting *bool) bool {
+	if setting != nil {
+		return *setting
+	}
+	return env.sessionGuards && (env.own != nil || env.Config.Session != "")
+}
+
+// reads returns the record of reads, or nil where no call could consult it. A
+// named session always keeps one, since its next call may come with a guard.
+func (env *Env) reads() session.Store {
+	g := &env.Config.Guard
+	switch {
+	case env.Config.Session != "":
+		return session.Named(env.Config.Session)
+	case env.own != nil && (env.sessionGuard(g.ReadBeforeWrite) || env.sessionGuard(g.SkipRepeatedReads)):
+		return &env.own.reads
+	}
+	return nil
+}
+
+// An UnreadError refuses a change to a file whose present content the session has not seen.
+type UnreadError struct {
+	Path    string
+	Changed bool // it was read, and has changed since
+}
+
+func (e *UnreadError) Error() string {
+	if e.Changed {
+		return fmt.Sprintf("%s has changed since it was read, so nothing was written; read it again first", e.Path)
+	}
+	return fmt.Sprintf("%s has not been read in this session, so nothing was written; read it first", e.Path)
+}
+
+// Code implements fault.Coded.
+func (e *UnreadError) Code() fault.Code {
+	if e.Changed {
+		return fault.Conflict
+	}
+	return fault.Denied
+}
+
+// CheckRead is the read-before-write guard, for an existing file that now holds content.
+func (env *Env) CheckRead(p workspace.Path, content []byte) error {
+	if !env.sessionGuard(env.Config.Guard.ReadBeforeWrite) {
+		return nil
+	}
+	reads := env.reads()
+	if reads == nil {
+		return fault.New(fault.Denied, "%s was not changed: guard.read_before_write needs a record of reads; pass --session NAME to the read and to the change", p.Given)
+	}
+	if known := reads.Get(p.Real).Digest; known != session.Sum(content) {
+		return &UnreadError{Path: p.Given, Changed: known != ""}
+	}
+	return nil
+}
+
+// Digest returns the digest of a file that is about to be shown, or "" if no guard can ask for it.
+// Taken before the reading, it voids the read of a file that changes meanwhile.
+func (env *Env) Digest(file *os.File, info fs.FileInfo) (session.Digest, error) {
+	if env.reads() == nil || !info.Mode().IsRegular() || info.Size() > editor.MaxSize {
+		return "", nil
+	}
+	return session.SumReader(io.NewSectionReader(file, 0, math.MaxInt64))
+}
+
+// UpdateRecord changes a file's record, if there is a session. A record that cannot be
+// stored is no reason to fail the call: the guards err on the safe side without it.
+func (env *Env) UpdateRecord(real string, change func(*session.Record)) {
+	if reads := env.reads(); reads != nil {
+		_ = reads.Update(real, change)
+	}
+}
+
+// NoteWritten records that the session itself gave the file this content.
+func (env *Env) NoteWritten(real string, content []byte) {
+	if env.reads() != nil {
+		digest := session.Sum(content)
+		env.UpdateRecord(real, func(r *session.Record) { r.Know(digest) })
+	}
+}
+
+// NoteRemoved records that the file is gone.
+func (env *Env) NoteRemoved(real string) {
+	env.UpdateRecord(real, func(r *session.Record) { *r = session.Record{} })
+}
+
+// ForgetReads empties the session's record.
+func (env *Env) ForgetReads() error {
+	if reads := env.reads(); reads != nil {
+		return reads.Forget()
+	}
+	return nil
+}
+
+// Repeats reports whether the guard against repeated reads spares the session these lines of a file.
+func (env *Env) Repeats(real string, digest session.Digest, span session.Span) bool {
+	if digest == "" || !env.sessionGuard(env.Config.Guard.SkipRepeatedReads) {
+		return false
+	}
+	record := env.reads().Get(real)
+	return record.Repeats(digest, span)
+}

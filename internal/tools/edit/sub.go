@@ -1,0 +1,216 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"adze/editor"
+	"adze/internal/base/fault"
+	"adze/internal/base/workspace"
+	"adze/internal/engine/index"
+	"adze/internal/engine/search"
+	"adze/internal/tool"
+	"adze/internal/tool/files"
+	"adze/internal/tools/grep"
+	"adze/matcher"
+	"adze/walker"
+)
+
+// SubRequest puts New, with its $1 and $name, in place of each match in the files that plain grep finds.
+type SubRequest struct {
+	Flags
+	Path tool.Strings `json:"path,omitempty"`
+	New  string       `json:"new"`
+	grep.Matching
+	files.Selection
+	MaxCount int  `json:"max-count,omitempty"` // matching lines in each file; 0 is all
+	Binary   bool `json:"binary,omitempty"`    // change binary files too
+}
+
+// Sub makes a substitution across a tree, in every file or in none.
+var Sub = tool.Def[SubRequest, *Result]{Info: editInfo, Action: ActionSub, Run: substitute}
+
+func substitute(ctx context.Context, env *tool.Env, req SubRequest) (*Result, error) {
+	s := &sub{env: env, req: req}
+	if err := s.prepare(); err != nil {
+		return nil, err
+	}
+	result, err := change(ctx, env, ActionSub, req.Flags, func(c *editor.Change) error { return s.edit(ctx, c) })
+	if err == nil {
+		result.Notes = append(result.Notes, s.notes...)
+	}
+	return result, err
+}
+
+// A sub is one call of Sub.
+type sub struct {
+	env      *tool.Env
+	req      SubRequest
+	pattern  *matcher.Pattern
+	operands []walker.Operand
+	walk     walker.Options
+	unread   error // the first file or folder that could not be searched
+	notes    []string
+}
+
+func (s *sub) prepare() (err error) {
+	if s.pattern, err = s.compile(); err != nil {
+		return err
+	}
+	if name := s.pattern.UnknownGroup(s.req.New); name != "" {
+		return fault.New(fault.Invalid, "the new text holds $%s, and the pattern has no such group, so nothing was changed; write $$ for a dollar sign, and ${1}x where a letter follows a group", name)
+	}
+	if n := s.sedGroup(); n != "" {
+		s.notes = append(s.notes, fmt.Sprintf(`The \%s of the new text is taken as it stands. If the group was meant, undo any change, and write ${%[1]s}.`, n))
+	}
+	if len(s.req.Path) == 0 {
+		s.operands = []walker.Operand{{Path: ".", Bare: true}}
+	}
+	for _, path := range s.req.Path {
+		p, err := s.env.Workspace.Resolve(path)
+		switch {
+		case err != nil:
+			return err
+		case path == walker.Stdin:
+			return fault.New(fault.Invalid, "edit sub changes files, and cannot take stdin; name files or folders, or use grep --passthru --replace")
+		case s.inGit(p):
+			return fault.New(fault.Denied, "%s lies in .git, which edit sub never changes", path)
+		}
+		s.operands = append(s.operands, walker.Operand{Path: path})
+	}
+	s.walk, err = s.req.WalkOptions(s.env.WithStyle(tool.Style{}), func(err error) { s.unread = cmp.Or(s.unread, err) })
+	files.SkipGit(&s.walk)
+	return err
+}
+
+// sedGroup returns the number of a group that the new text names as sed would, or "".
+func (s *sub) sedGroup() string {
+	for _, digit := range "123456789" {
+		if n := string(digit); strings.Contains(s.req.New, `\`+n) && s.pattern.UnknownGroup("$"+n) == "" {
+			return n
+		}
+	}
+	return ""
+}
+
+func (s *sub) compile() (*matcher.Pattern, error) {
+	if slices.Contains(s.req.File, walker.Stdin) {
+		return nil, fault.New(fault.Invalid, "edit sub does not read stdin; put the patterns in a file, or give each with -e")
+	}
+	patterns, err := s.req.Patterns(s.env, nil)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(patterns, "") {
+		return nil, fault.New(fault.Invalid, "a pattern is empty, and would match between all characters; to add to every line, match ^ or $")
+	}
+	opts, err := s.req.Options()
+	if err != nil {
+		return nil, err
+	}
+	opts.CRLF, opts.NullData, opts.BanNUL = true, false, !s.req.Binary
+	return matcher.Compile(patterns, opts)
+}
+
+func (s *sub) inGit(p workspace.Path) bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(s.env.Workspace.Rel(p.Real)), "/"), ".git")
+}
+
+// A subFile is a file that holds a match, or the reason why that is not known.
+type subFile struct {
+	path    workspace.Path
+	operand bool
+	err     error
+}
+
+func (s *sub) edit(ctx context.Context, c *editor.Change) error {
+	found, err := s.find(ctx)
+	if err != nil {
+		return err
+	}
+	var paths, named []workspace.Path
+	for _, f := range found {
+		s.unread = cmp.Or(s.unread, f.err)
+		if f.err == nil && !s.inGit(f.path) {
+			paths = append(paths, f.path)
+		}
+		if f.operand {
+			named = append(named, f.path)
+		}
+	}
+	if s.unread != nil {
+		return fmt.Errorf("%w; it could not be searched, so nothing was changed: mend that, or leave it out", s.unread)
+	}
+	binary, err := c.Substitute(ctx, paths, editor.Substitution{Pattern: s.pattern, Template: s.req.New, MaxLines: s.req.MaxCount, Binary: s.req.Binary})
+	for _, p := range binary {
+		if slices.Contains(named, p) {
+			return fault.New(fault.Binary, "%s is a binary file (it holds a NUL byte), so nothing was changed; leave it out, or pass --text", p.Given)
+		}
+		s.notes = append(s.notes, p.Given+" holds a match, but is binary, and was left as it is.")
+	}
+	return err
+}
+
+// find returns the files with a match, in path order.
+func (s *sub) find(ctx context.Context) ([]subFile, error) {
+	if !s.req.NoIndex && s.pattern.Needs() != nil {
+		defer files.Guide(s.env, &s.walk, index.Search{Needs: s.pattern.Needs(), Binary: s.req.Binary || s.pattern.SpansLines()}).Close()
+	}
+	probe := &search.Options{Pattern: s.pattern, Terminator: '\n', CRLF: true, CountOnly: true, MaxCount: 1}
+	return files.Gather(ctx, s.env, s.operands, s.walk, files.Gathering[subFile]{
+		Reads: true,
+		OnError: func(err error) {
+			if files.IsRuleError(err) {
+				s.notes = append(s.notes, err.Error())
+			} else {
+				s.unread = cmp.Or(s.unread, err)
+			}
+		},
+		NewPick: func() func(*walker.Entry) (subFile, bool) {
+			searcher, handle := search.New(ctx, probe, nil), new(walker.File)
+			return func(e *walker.Entry) (subFile, bool) {
+				found, err := s.holdsMatch(searcher, handle, e)
+				f := subFile{operand: e.Depth == 0, err: err}
+				if found && err == nil {
+					f.path, f.err = s.pathOf(e)
+				}
+				return f, found || err != nil
+			}
+		},
+	})
+}
+
+func (s *sub) holdsMatch(searcher *search.Searcher, handle *walker.File, e *walker.Entry) (bool, error) {
+	if e.Kind == walker.Special {
+		return false, workspace.Regular(e.Path(), fs.ModeIrregular)
+	}
+	if err := e.Open(handle); err != nil {
+		return false, err
+	}
+	defer handle.Close()
+	source := search.Source{Reader: handle, Binary: search.Quit}
+	if e.Depth == 0 || s.req.Binary {
+		source.Binary = search.AsText
+	}
+	outcome, err := searcher.Search(source)
+	if err != nil {
+		return false, fault.Path(e.Path(), err)
+	}
+	return outcome.Hits > 0, nil
+}
+
+func (s *sub) pathOf(e *walker.Entry) (p workspace.Path, err error) {
+	source := strings.Clone(e.Source())
+	if e.Depth == 0 || s.req.Follow {
+		p, err = s.env.Workspace.Resolve(source)
+	} else { // the walk has met no link on the way
+		p, err = s.env.Workspace.Literal(filepath.FromSlash(source))
+	}
+	p.Given = e.Path()
+	return p, err
+}

@@ -1,0 +1,66 @@
+package find
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"adze/internal/tool"
+	"adze/internal/tool/files"
+)
+
+// WriteText prints a path on each line.
+func (r *GlobResult) WriteText(w *tool.Writer) { r.WritePaths(w, "No files found", "path or pattern") }
+
+// WritePaths prints the page, or none if nothing matches, and the notes. narrower is what to suggest making more specific.
+func (r *GlobResult) WritePaths(w *tool.Writer, none, narrower string) {
+	for _, path := range r.Files {
+		fmt.Fprintln(w, tool.OneLine(path))
+	}
+	if r.Total == 0 {
+		fmt.Fprintln(w, none)
+	}
+	notes := append(r.PageNotes(narrower), r.SpillNotes()...)
+	if r.Deeper != "" {
+		notes = append(notes, "The pattern is anchored at the folder searched. "+tool.OneLine(r.Deeper)+" matches files further down.")
+	}
+	w.Notes(slices.Concat(notes, files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
+}
+
+// WriteText prints a tree under its folder's absolute path.
+func (r *LsResult) WriteText(w *tool.Writer) {
+	r.WriteEntries(w, tool.OneLine(strings.TrimSuffix(r.Dir, "/"))+"/\n", func(e Entry) string {
+		line := strings.Repeat("  ", e.Depth()) + tool.OneLine(e.Name())
+		if e.Type == TypeFolder {
+			line += "/"
+		}
+		return line
+	})
+}
+
+// WriteEntries prints a heading, each entry as line gives it, and the notes.
+func (r *LsResult) WriteEntries(w *tool.Writer, heading string, line func(Entry) string) {
+	if len(r.Entries) == 0 {
+		heading = "Empty directory: " + tool.OneLine(r.Path) + "\n"
+	}
+	io.WriteString(w, heading)
+	for _, entry := range r.Entries {
+		fmt.Fprintln(w, line(entry))
+	}
+	var notes []string
+	if r.Truncated {
+		advice := "To see the rest, list a folder by its own path"
+		if glob := w.Tool("glob"); glob != "" {
+			advice += ", use " + glob
+		}
+		if limit := w.Option("limit"); limit != "" {
+			advice += ", or raise " + limit
+		}
+		notes = append([]string{fmt.Sprintf("Limited to %d entries", len(r.Entries)), advice + "."}, r.SpillNotes()...)
+	}
+	if r.Skipped != nil {
+		notes = append(notes, "Not listed: "+strings.Join(r.Skipped, ", ")+". Give such a folder's path to list it.")
+	}
+	w.Notes(slices.Concat(notes, files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
+}

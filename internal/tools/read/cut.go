@@ -1,0 +1,86 @@
+package read
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"adze/internal/tool"
+	"adze/internal/tool/session"
+)
+
+// A source is a file that was read, for the session's record.
+type source struct {
+	real   string
+	digest session.Digest
+	span   session.Span // the lines that were taken; it is left open if it reaches the file's end
+}
+
+// Cut gives each file the same number of lines, as many as the budget allows, and tells the session what is shown.
+func (r *Result) Cut(_ context.Context, b *tool.Budget) {
+	if b.Capped() {
+		r.fit(b)
+	}
+	for i := range r.Files {
+		f := &r.Files[i]
+		if from, ok := r.sources[f.Path]; ok && f.Error == nil {
+			from.record(r.env, f)
+		}
+	}
+}
+
+func (r *Result) fit(b *tool.Budget) {
+	all, longest := slices.Clone(r.Files), 1
+	for _, f := range all {
+		longest = max(longest, f.lines())
+	}
+	lines := b.Fit(1, longest, func(n int) {
+		for i, f := range all {
+			r.Files[i] = f.first(n, b.Bytes)
+		}
+	})
+	if lines > 1 || len(all) < 2 {
+		return
+	}
+	short := r.Files
+	b.Fit(1, len(short), func(n int) { r.Files, r.Omitted = short[:n], len(short)-n })
+}
+
+// lines returns how many lines the text has, without the empty one after a last newline.
+func (f *File) lines() int { return strings.Count(tool.EndLine(f.Text), "\n") }
+
+// first returns the file with no more than n lines, cut by a budget of so many bytes.
+func (f File) first(n, bytes int) File {
+	if n >= f.lines() {
+		return f
+	}
+	f.Text, f.EndLine = tool.FirstLines(f.Text, n), f.StartLine+n-1
+	f.Truncated, f.NextOffset, f.ByteLimit = true, f.EndLine, bytes
+	if within, _ := slices.BinarySearch(f.CutLines, f.EndLine+1); within > 0 {
+		f.CutLines = f.CutLines[:within]
+	} else {
+		f.CutLines = nil
+	}
+	return f
+}
+
+// record tells the session of f. In an agent style it leaves out a text that the session already has,
+// which is known only now that the page has its final length.
+func (s source) record(env *tool.Env, f *File) {
+	span := s.span
+	if f.Truncated {
+		span.Last = f.EndLine
+	}
+	if env.Agent() && f.MIME == "" && !f.Repeated && env.Repeats(s.real, s.digest, span) {
+		f.Repeated, f.Text, f.CutLines = true, "", nil
+	}
+	env.UpdateRecord(s.real, func(record *session.Record) {
+		record.Know(s.digest)
+		switch {
+		case f.Repeated:
+			record.Skip(span)
+		case f.CutLines == nil: // else a part of those lines is still unseen
+			record.Show(span)
+		}
+	})
+}

@@ -1,0 +1,141 @@
+package read
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"adze/editor"
+	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
+	"adze/internal/tool"
+	"adze/internal/tool/session"
+)
+
+// ViewRequest asks for the numbered lines of a file, or for a folder two levels deep.
+type ViewRequest struct {
+	tool.Subcommand
+	Path  string    `json:"path"`
+	Range LineRange `json:"range,omitzero"`
+}
+
+// ViewResult is some lines of a file, or the paths in a folder.
+type ViewResult struct {
+	File
+	Folder       bool     `json:"folder,omitempty"`
+	Entries      []string `json:"entries,omitempty"` // folders end in a slash
+	TotalEntries int      `json:"total_entries,omitempty"`
+	Notes        []string `json:"notes,omitempty"`
+
+	env    *tool.Env
+	source source
+}
+
+// A RangeError is a range that a file does not have, or any range of a folder.
+type RangeError struct {
+	Path   string
+	Range  LineRange
+	Lines  int
+	Folder bool
+}
+
+// Code implements fault.Coded.
+func (*RangeError) Code() fault.Code { return fault.Invalid }
+
+func (e *RangeError) Error() string {
+	if e.Folder {
+		return e.Path + " is a folder, which has no lines; leave out the range"
+	}
+	return fmt.Sprintf("%s does not have the lines %s: its last is line %d; give a range within that, or -1 for its end", e.Path, e.Range, e.Lines)
+}
+
+// View is edit view. In an agent style it refuses a range that ends past the file.
+var View = tool.Def[ViewRequest, *ViewResult]{Info: tool.Info{Name: "edit", Effect: tool.Reads}, Action: "view", Twin: "read", Run: view}
+
+func view(ctx context.Context, env *tool.Env, req ViewRequest) (*ViewResult, error) {
+	p, err := env.Workspace.ResolveInput(req.Path)
+	if err != nil {
+		return nil, err
+	}
+	file, info, err := env.Workspace.OpenRegular(p)
+	switch {
+	case fault.CodeOf(err) == fault.IsDirectory && req.Range != LineRange{}:
+		return nil, &RangeError{Path: req.Path, Range: req.Range, Folder: true}
+	case fault.CodeOf(err) == fault.IsDirectory:
+		return viewFolder(ctx, env, req.Path)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, &editor.PathError{Path: req.Path, Kind: fault.NotFound, Near: env.NearPaths(req.Path)}
+	case err != nil:
+		return nil, err
+	}
+	defer file.Close()
+	digest, err := env.Digest(file, info)
+	if err != nil {
+		return nil, fault.Path(req.Path, err)
+	}
+	result, err := viewFile(ctx, env, file, info.Size(), req)
+	if err != nil {
+		return nil, err
+	}
+	result.env, result.source = env, source{real: p.Real, digest: digest}
+	return result, nil
+}
+
+// Cut keeps the lines or the entries that fit, and tells the session of the file.
+func (r *ViewResult) Cut(_ context.Context, b *tool.Budget) {
+	if r.Folder {
+		r.cutEntries(b)
+		return
+	}
+	whole := r.File
+	b.Fit(1, max(whole.lines(), 1), func(n int) { r.File = whole.first(n, b.Bytes) })
+	if digest := r.source.digest; digest != "" {
+		r.env.UpdateRecord(r.source.real, func(record *session.Record) { record.Know(digest) })
+	}
+}
+
+func viewFile(ctx context.Context, env *tool.Env, file *os.File, size int64, req ViewRequest) (*ViewResult, error) {
+	skip, take, err := (&Request{Path: tool.Strings{req.Path}, Range: req.Range}).window(env)
+	if err != nil {
+		return nil, err
+	}
+	result := &ViewResult{File: File{Path: req.Path, StartLine: skip + 1}}
+	f, r, in := &result.File, &reading{env: env, skip: skip, take: take}, bufio.NewReaderSize(file, textfile.BlockSize)
+	if head, _ := in.Peek(textfile.HeadSize); textfile.MediaType(head) != "" {
+		return result, r.media(f, textfile.MediaType(head), in, size)
+	}
+	s := textfile.NewScanner(ctx, in)
+	if err = s.Copy(io.Discard, skip); err == nil && s.Line() > skip {
+		if env.Agent() {
+			err = takeCapped(f, s, take, env.Limits())
+		} else {
+			err = r.takeBytes(f, s)
+		}
+	}
+	if err == nil {
+		err = s.Copy(io.Discard, tool.Unlimited)
+	}
+	if errors.Is(err, textfile.ErrBinary) {
+		return nil, fault.New(fault.Binary, "%s is a binary file (it holds a NUL byte); look at it with a program such as file or xxd", req.Path)
+	} else if err != nil {
+		return nil, err
+	}
+	// The empty line after a last newline is not shown or counted, but a range may name it.
+	f.TotalLines = s.Line()
+	if !s.InLine() {
+		f.TotalLines--
+	}
+	if skip >= s.Line() || env.Agent() && req.Range.Last > s.Line() {
+		return nil, &RangeError{Path: req.Path, Range: req.Range, Lines: f.TotalLines}
+	}
+	f.EndLine = min(f.EndLine, f.TotalLines)
+	f.Truncated = f.Truncated && f.EndLine != req.Range.Last
+	if f.Truncated {
+		f.NextOffset = f.EndLine
+	}
+	return result, nil
+}

@@ -1,2 +1,0 @@
-// Package words holds the wording that several styles share.
-package words
