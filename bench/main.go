@@ -29,6 +29,8 @@ func suites() []suite {
 		{"sh", ": the cost of a call, and the speed and memory of 1 GB of output", shSuite},
 		{"tools", "CORPORA: what guards cost a search, and an MCP server over 10,000 calls", toolsSuite},
 		{"edit", "CORPORA: race patch against git apply and edit sub against sed, and growth with a file; set TMPDIR=/dev/shm", editSuite},
+		{"accuracy", "LANGUAGE=FOLDER...: the definitions found in each project against an oracle, and the sound files flagged", accuracySuite},
+		{"syntax", "LANGUAGE=FOLDER...: the share of broken edits that the syntax check catches, in Go or Python", syntaxSuite},
 	}
 }
 
