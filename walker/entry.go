@@ -39,6 +39,7 @@ type Entry struct {
 	Kind    Kind
 	Depth   int
 	Ignored bool
+	Hidden  bool  // under Options.MarkHidden, only Options.Hidden would have selected it
 	Err     error // the entry could not be read; a *RuleError leaves the walk complete
 
 	in     *folder // nil for an operand

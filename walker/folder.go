@@ -26,8 +26,11 @@ type folder struct {
 	rules  *rules
 	guide  func(Listing) error
 	linked bool          // it was reached through a link
+	hidden bool          // it or a folder above is, under MarkHidden
 	parked *parking      // nil if handle stays open
 	keptIn *atomic.Int32 // counts it while it is open; may be nil
+
+	trackedOnly bool // it is ignored, and so is all in it that git does not track
 }
 
 // Folders are reused, because fresh memory costs page faults that a short walk never earns back.

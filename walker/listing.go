@@ -23,7 +23,8 @@ type item struct {
 	length uint16
 	kind   Kind
 
-	linked, ignored, enter bool
+	linked, ignored, hidden, enter bool
+	trackedOnly                    bool // an ignored folder that is entered for what git tracks in it
 }
 
 func (l *listing) reset() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"adze/internal/base/fault"
+	"adze/internal/base/gitrepo"
 	"adze/internal/base/ignore"
 )
 
@@ -35,12 +36,20 @@ const (
 type rules struct {
 	sets   []scoped // by rank
 	active []scoped // sets, without git's where those do not hold
+	nonGit []scoped // sets, without git's: those that hold for a tracked file
 	inRepo bool
+	repo   *repository // the nearest, under Ignore.AsGit
 }
 
+func (s *scoped) isGits() bool { return s.rank >= rankGit && s.rank != rankExtra }
+
 func (r *rules) match(f *folder, name string, isDir bool) ignore.Verdict {
-	for i := range r.active {
-		s, dir := &r.active[i], f.typed
+	return matchSets(r.active, f, name, isDir)
+}
+
+func matchSets(sets []scoped, f *folder, name string, isDir bool) ignore.Verdict {
+	for i := range sets {
+		s, dir := &sets[i], f.typed
 		if !s.set.MayMatch(name) {
 			continue
 		}
@@ -60,6 +69,8 @@ type ruleSource struct {
 	has   func(name string) bool
 	read  func(name string) (string, error)
 	quiet bool // it only says whether a repository starts there
+
+	outside bool // of the workspace's folder
 }
 
 // rulesAbove returns the rules that an operand inherits.
@@ -69,7 +80,7 @@ func (w *worker) rulesAbove(abs string) *rules {
 		r.sets = append(r.sets, scoped{set, fromTyped, rankExtra})
 	}
 	w.activate(r)
-	if !w.Ignore.Parents && !w.Ignore.Git && !w.Ignore.Exclude && !w.Ignore.Global {
+	if !w.Ignore.Parents && !w.Ignore.Git && !w.Ignore.Exclude && !w.Ignore.Global && !w.Ignore.AsGit {
 		return r
 	}
 	for end := range len(abs) - 1 {
@@ -82,6 +93,8 @@ func (w *worker) rulesAbove(abs string) *rules {
 			has:   func(name string) bool { _, err := os.Stat(dir + name); return err == nil },
 			read:  func(name string) (string, error) { return w.readAbove(dir + name) },
 			quiet: !w.Ignore.Parents,
+
+			outside: !strings.HasPrefix(dir, w.workDir),
 		})
 	}
 	return r
@@ -114,25 +127,29 @@ func (w *worker) addRules(inherited *rules, src ruleSource) *rules {
 			own = append(own, scoped{set, len(src.abs), rank})
 		}
 	}
-	hasGit := (opts.Git || opts.Exclude) && src.has(".git")
+	hasGit := (opts.Git || opts.Exclude || opts.AsGit) && src.has(".git")
+	startsRepo := opts.Repo != RepoIrrelevant && (hasGit || opts.Git && src.has(".jj"))
+	strays := opts.Repo == RepoOptional && src.outside && !inherited.inRepo && !startsRepo
 	if !src.quiet {
 		for rank, name := range opts.Names {
 			if src.has(name) {
 				load(name, rank, src.read)
 			}
 		}
-		if opts.Git && src.has(".gitignore") {
+		if opts.Git && !strays && src.has(".gitignore") {
 			load(".gitignore", rankGit, src.read)
 		}
 		if opts.Exclude && hasGit {
-			load(".git/info/exclude", rankExclude, func(string) (string, error) { return readExclude(src.abs) })
+			load(".git/info/exclude", rankExclude, func(string) (string, error) { return w.readExclude(src.abs) })
 		}
 	}
-	startsRepo := opts.Repo != RepoIrrelevant && (hasGit || opts.Git && src.has(".jj"))
-	if own == nil && !startsRepo {
+	if own == nil && !startsRepo && !hasGit {
 		return inherited
 	}
-	r := &rules{sets: own, inRepo: inherited.inRepo || startsRepo}
+	r := &rules{sets: own, inRepo: inherited.inRepo || startsRepo, repo: inherited.repo}
+	if opts.AsGit && hasGit {
+		r.repo = w.repositoryAt(src.abs)
+	}
 	for _, s := range inherited.sets {
 		if !startsRepo || s.rank != rankGit && s.rank != rankExclude {
 			r.sets = append(r.sets, s)
@@ -146,19 +163,21 @@ func (w *worker) addRules(inherited *rules, src ruleSource) *rules {
 func (w *worker) activate(r *rules) {
 	git := r.inRepo || w.Ignore.Repo != RepoRequired
 	for _, s := range r.sets {
-		if git || s.rank < rankGit || s.rank == rankExtra {
+		if git || !s.isGits() {
 			r.active = append(r.active, s)
 		}
 	}
 	if git && w.Ignore.Global {
-		w.globalOnce.Do(func() {
-			w.global = scoped{w.parseRules("", globalExcludesPath(), readSetting), fromTyped, rankGlobal}
-		})
-		if !w.global.set.Empty() {
-			r.active = append(r.active, w.global)
+		if global := w.globalExcludes(r.repo); !global.set.Empty() {
+			r.active = append(r.active, global)
 		}
 	}
 	slices.SortStableFunc(r.active, func(a, b scoped) int { return a.rank - b.rank })
+	for _, s := range r.active {
+		if !s.isGits() {
+			r.nonGit = append(r.nonGit, s)
+		}
+	}
 }
 
 // parseRules reads an ignore file, and reports its faults. One that is not there has no rules.
@@ -180,10 +199,10 @@ func (w *worker) parseRules(dir, name string, read func(string) (string, error))
 // readAbove reads an ignore file above an operand. Above the root it is a setting
 // like git's own: it selects the same files as without a root, and is never shown.
 func (w *worker) readAbove(path string) (string, error) {
-	if strings.HasPrefix(path, withSlash(w.ws.Dir())) {
+	if strings.HasPrefix(path, w.workDir) {
 		return w.readLinked(path)
 	}
-	return readSetting(path)
+	return gitrepo.ReadFile(path)
 }
 
 // readLinked reads an ignore file that may be a link, or not a regular file at all.

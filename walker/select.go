@@ -1,6 +1,8 @@
 package walker
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -17,7 +19,7 @@ func (w *worker) selectItems(f *folder) {
 	}
 	// Most entries are plain files, for which the globs alone or the rules alone have the answer.
 	globsDrop := w.Globs.HasPositive()
-	rulesKeep := w.Globs == nil && w.Types == nil && narrow == nil && w.MaxSize == nil && !w.ws.Denies()
+	rulesKeep := w.Globs == nil && w.Types == nil && narrow == nil && w.MaxSize == nil && !w.ws.Denies() && !f.trackedOnly && !f.hidden
 	items, kept := f.items, 0
 	for i := range items {
 		it := &items[i]
@@ -42,28 +44,31 @@ func (w *worker) selects(f *folder, it *item, narrow func(string, bool) bool) bo
 	if w.ws.Denies() && (w.ws.Denied(f.real, name, it.kind == Folder) || w.ws.Denied(f.abs, name, it.kind == Folder)) {
 		return false
 	}
-	isDir := it.kind == Folder
-	if it.kind == Link && (w.Follow || w.Everything) {
-		var ok bool
-		if isDir, ok = w.follow(f, it); !ok {
-			return false
-		}
-	}
-	if it.kind >= Link && !w.Everything || narrow != nil && !narrow(name, isDir) {
+	if w.SkipVCS && workspace.IsVCSName(name) || it.kind == Folder && w.ws.IsOwn(f.real, name) {
 		return false
 	}
-	switch w.judge(f, name, isDir) {
+	follows := it.kind == Link && (w.Follow || w.FollowNamed != nil && w.FollowNamed(f.abs[f.top:], name))
+	visitsLink := it.kind == Link && (w.Everything || w.Links)
+	if (follows || visitsLink) && !w.lookBehind(f, it, follows) {
+		return false
+	}
+	isDir := it.kind == Folder
+	if it.kind >= Link && !w.Everything && (it.kind != Link || !w.Links) || narrow != nil && !narrow(name, isDir) {
+		return false
+	}
+	it.hidden = f.hidden
+	switch w.judge(f, it, name) {
 	case dropped:
 		return false
 	case ignored:
 		it.ignored = true
 		return w.Ignored
 	}
-	if it.kind != Folder {
+	if !isDir {
 		return w.wantsFile(f, it)
 	}
-	it.enter = (w.Follow || !it.linked) && w.descends(f.depth+1) && w.sameDevice(f, it)
-	return it.enter || w.Everything
+	it.enter = (follows || !it.linked) && w.descends(f.depth+1) && w.sameDevice(f, it)
+	return it.enter || w.Everything || visitsLink && !follows
 }
 
 type verdict uint8
@@ -76,17 +81,17 @@ const (
 
 // judge applies ripgrep's order: globs decide alone; then an ignore rule or a type
 // can drop an entry; and a hidden one stays only if either asked for it.
-func (w *worker) judge(f *folder, name string, isDir bool) verdict {
-	if w.Globs != nil {
-		switch v := w.Globs.Match(f.typed, name, isDir); {
-		case v == ignore.Matched:
-			return wanted
-		case v == ignore.Negated || !isDir && w.Globs.HasPositive():
-			return dropped
-		}
+func (w *worker) judge(f *folder, it *item, name string) verdict {
+	isDir := it.kind == Folder
+	glob := w.Globs.Match(f.typed, name, isDir)
+	switch {
+	case glob == ignore.Negated || glob == ignore.Unmatched && !isDir && w.Globs.HasPositive():
+		return dropped
+	case glob == ignore.Matched && !f.trackedOnly:
+		return wanted
 	}
-	asked := false
-	if w.Types != nil && !isDir {
+	asked := glob == ignore.Matched
+	if w.Types != nil && !isDir && !asked {
 		var keep bool
 		keep, asked = w.Types.match(name)
 		if !keep {
@@ -94,38 +99,47 @@ func (w *worker) judge(f *folder, name string, isDir bool) verdict {
 		}
 	}
 	rule := f.rules.match(f, name, isDir)
-	switch {
-	case name[0] == '.' && !w.Hidden && !asked && rule != ignore.Negated:
-		return dropped
-	case rule == ignore.Matched || isDir && slices.Contains(w.Ignore.Folders, name):
+	if name[0] == '.' && !w.Hidden && !asked && rule != ignore.Negated {
+		if !w.MarkHidden {
+			return dropped
+		}
+		it.hidden = true
+	}
+	if rule != ignore.Matched && !f.trackedOnly && (!isDir || !slices.Contains(w.Ignore.Folders, name)) {
+		return wanted
+	}
+	if matchSets(f.rules.nonGit, f, name, isDir) == ignore.Matched || !w.tracks(f, name, isDir) {
 		return ignored
 	}
+	it.trackedOnly = !it.linked // behind a link, git tracks nothing
 	return wanted
 }
 
-// follow looks at a link's target, and reports whether that is a folder, and whether to go on with the link.
-func (w *worker) follow(f *folder, it *item) (isDir, ok bool) {
+// lookBehind gives a link its target's kind, and reports whether to go on with it. A link that
+// leads nowhere, or out of the root, is an error if it is to be followed, and else stays a Link.
+func (w *worker) lookBehind(f *folder, it *item, follows bool) bool {
 	e := w.entryFor(f, it)
 	e.linked = true
 	target, err := w.ws.ResolveInput(e.Source())
 	if workspace.IsHidden(err) {
-		return false, false
+		return false
 	}
-	var info Info
+	var info fs.FileInfo
 	if err == nil {
-		info, err = e.Stat()
+		info, err = os.Stat(target.Real)
+		err = e.worded(err)
 	}
-	if err == nil && w.Follow && info.Kind == Folder {
+	if err == nil && follows && info.IsDir() {
 		err = f.checkLoop(withSlash(filepath.ToSlash(target.Real)), e)
 	}
 	if err != nil {
-		if w.Follow {
+		if follows {
 			w.fail(e.respelled(err))
 		}
-		return false, !w.Follow
+		return !follows
 	}
-	it.kind, it.linked = info.Kind, true
-	return info.Kind == Folder, true
+	it.kind, it.linked = kindOf(info.Mode()), true
+	return true
 }
 
 func (f *folder) checkLoop(target string, link *Entry) error {

@@ -18,7 +18,8 @@ type walk struct {
 	ctx     context.Context
 	ws      *workspace.Workspace
 	pace    pace
-	output  Info // of Options.Output
+	output  Info   // of Options.Output
+	workDir string // the workspace's folder, with a slash at the end
 	stopped atomic.Bool
 
 	unstarted atomic.Int32 // tasks that wait for a worker
@@ -26,6 +27,7 @@ type walk struct {
 
 	globalOnce sync.Once
 	global     scoped
+	repos      sync.Map // of *repository, by the abs of its top
 }
 
 func (w *walk) over() bool { return w.stopped.Load() || w.ctx.Err() != nil }
@@ -45,7 +47,7 @@ func (w *worker) entryFor(f *folder, it *item) *Entry {
 	e := &w.entry
 	*e = Entry{} // and then field by field, as in listing.add
 	e.Name, e.Kind, e.Depth, e.Ignored = f.name(it), it.kind, f.depth+1, it.ignored
-	e.in, e.linked, e.walk = f, it.linked, w.walk
+	e.Hidden, e.in, e.linked, e.walk = it.hidden, f, it.linked, w.walk
 	return e
 }
 
@@ -58,7 +60,7 @@ func (w *worker) visitRun(f *folder, items []item) {
 			return
 		}
 		if it := &items[i]; it.spared == 0 || it.ignored || !f.spares(it) {
-			e.Name, e.Kind, e.Ignored, e.linked = f.name(it), it.kind, it.ignored, it.linked
+			e.Name, e.Kind, e.Ignored, e.Hidden, e.linked = f.name(it), it.kind, it.ignored, it.hidden, it.linked
 			w.visit(e)
 		}
 	}
@@ -70,7 +72,7 @@ func (w *worker) fail(err error) {
 }
 
 func (w *worker) start(op *Operand) {
-	w.entry = Entry{Name: cmp.Or(op.As, op.Path), given: op.Path, Kind: Special, walk: w.walk}
+	w.entry = Entry{Name: filepath.ToSlash(cmp.Or(op.As, op.Path)), given: op.Path, Kind: Special, walk: w.walk}
 	if op.Found {
 		w.entry.Depth = 1
 	}
@@ -101,7 +103,7 @@ func (w *worker) start(op *Operand) {
 	if !op.Bare {
 		f.shown = withSlash(w.entry.Name)
 	}
-	f.typed = strings.TrimPrefix(filepath.ToSlash(f.shown), withSlash(filepath.ToSlash(w.ws.Dir())))
+	f.typed = strings.TrimPrefix(f.shown, w.workDir)
 	for strings.HasPrefix(f.typed, "./") {
 		f.typed = strings.TrimLeft(f.typed[1:], "/")
 	}
@@ -136,8 +138,11 @@ func (w *walk) descends(depth int) bool { return w.MaxDepth == nil || depth < *w
 func (w *worker) enter(parent *folder, it *item) {
 	e := w.entryFor(parent, it)
 	f := parent.child(e.Name, &w.paths)
+	if f.typed == w.workDir { // an absolute operand above the workspace's folder has led there
+		f.typed = ""
+	}
+	f.linked, f.hidden, f.trackedOnly = it.linked, it.hidden, it.trackedOnly
 	var err error
-	f.linked = it.linked
 	if f.linked {
 		err = e.respelled(w.openByName(f, e.Source()))
 	} else {
@@ -164,8 +169,8 @@ func (w *worker) list(f *folder) {
 	f.reset()
 	err := w.fill(f)
 	if f.depth > 0 {
-		w.entry.Ignored = w.Ignore.Marker != "" && f.holds(w.Ignore.Marker)
-		ignored := w.entry.Ignored
+		ignored := w.ignoredByMarker(f)
+		w.entry.Ignored = ignored
 		if ignored && w.Ignored || !ignored && w.Everything {
 			w.visit(&w.entry)
 		}
@@ -176,7 +181,11 @@ func (w *worker) list(f *folder) {
 	if err != nil {
 		w.fail(fault.Path(f.shown+".", err))
 	}
+	inherited := f.rules
 	f.rules = w.rulesIn(f)
+	if f.rules.repo != inherited.repo { // a submodule has its own rules
+		f.trackedOnly = false
+	}
 	w.selectItems(f)
 	w.sorter.sort(f.listing)
 	all := step{in: f, hi: int32(len(f.items))}
@@ -187,4 +196,16 @@ func (w *worker) list(f *folder) {
 		f.steps.Add(1)
 		w.keepOrPark(f)
 	}
+}
+
+// ignoredByMarker reports whether f, which has been listed, is left out for a file in it. One with tracked files is kept for those.
+func (w *worker) ignoredByMarker(f *folder) bool {
+	if w.Ignore.Marker == "" || !f.holds(w.Ignore.Marker) {
+		return false
+	}
+	f.trackedOnly = true
+	entry := w.entry // which a report of a damaged index of git's would overwrite
+	tracked := w.tracks(f, "", true)
+	w.entry = entry
+	return !tracked
 }

@@ -8,6 +8,7 @@ package walker
 import (
 	"context"
 	"io/fs"
+	"path/filepath"
 
 	"adze/internal/base/ignore"
 	"adze/internal/base/workspace"
@@ -16,6 +17,7 @@ import (
 // Options say which entries a walk visits. The zero value visits every regular file that is not hidden.
 type Options struct {
 	Hidden        bool
+	SkipVCS       bool // leave out .git and its kin, whatever other rules say
 	Follow        bool // links
 	OneFileSystem bool
 	MaxDepth      *int   // an operand is at depth 0
@@ -31,11 +33,16 @@ type Options struct {
 	// The name is valid only during the call.
 	Narrow func(fromOperand, typed string) func(name string, isDir bool) bool
 
+	// FollowNamed says which links to follow, although Follow is off. Its arguments are as Narrow's.
+	FollowNamed func(fromOperand, name string) bool
+
 	// Guide is asked about each operand that is a folder, by its real path with a slash at the
 	// end. What it returns, unless nil, lists that folder and those below it for the walk.
 	Guide func(operand string) func(Listing) error
 
 	Everything bool        // visit folders, links and special files too
+	Links      bool        // visit the links that are not followed too
+	MarkHidden bool        // visit what only Hidden would select too, marked as such
 	Ignored    bool        // visit what ignore rules dropped too, marked as such
 	Output     fs.FileInfo // the file that results go to, which must not be searched
 
@@ -50,6 +57,7 @@ type Ignore struct {
 	Global  bool     // git's core.excludesFile
 	Parents bool     // the folders above an operand count too
 	Repo    Repo
+	AsGit   bool // see git.go
 	Fold    bool
 	Extra   []*ignore.Set // ranked below all others; the last ranks highest
 
@@ -98,7 +106,7 @@ type Job[B Batch] struct {
 // Walk runs job on the operands in turn. It returns Emit's error, or else that
 // of ctx; when ctx ends, what was already written is still emitted.
 func Walk[B Batch](ctx context.Context, ws *workspace.Workspace, operands []Operand, opts Options, job Job[B]) error {
-	w := &walk{ctx: ctx, ws: ws, Options: opts, pace: readingPace}
+	w := &walk{ctx: ctx, ws: ws, Options: opts, pace: readingPace, workDir: withSlash(filepath.ToSlash(ws.Dir()))}
 	if job.Cheap {
 		w.pace = cheapPace
 	}

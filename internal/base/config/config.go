@@ -23,6 +23,8 @@ type Config struct {
 	Roots     []string `toml:"-"` // every root that a source set; the narrowest holds
 	AuditLogs []string `toml:"-"` // every log that a source set; all are written
 	Session   string   `toml:"-"`
+
+	keyVariables []string // that any source named
 }
 
 // Limits cap what the agent styles show. Zero is the default.
@@ -124,6 +126,7 @@ func (c *Config) add(later Config) {
 	g.ReadBeforeWrite = stricter(true, g.ReadBeforeWrite, later.Guard.ReadBeforeWrite)
 	g.SkipRepeatedReads = stricter(true, g.SkipRepeatedReads, later.Guard.SkipRepeatedReads)
 
+	c.keyVariables = append(c.keyVariables, later.Model.APIKeyEnv, later.Web.SearchKeyEnv)
 	c.Model.BaseURL = cmp.Or(later.Model.BaseURL, c.Model.BaseURL)
 	c.Model.Name = cmp.Or(later.Model.Name, c.Model.Name)
 	c.Model.APIKeyEnv = cmp.Or(later.Model.APIKeyEnv, c.Model.APIKeyEnv)

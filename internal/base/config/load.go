@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -103,8 +104,25 @@ type file struct {
 	} `toml:"guard"`
 }
 
+// maxFileSize is far above any real config file. A path such as /dev/zero must not fill the memory.
+const maxFileSize = 1 << 20
+
+// ReadFile reads a file of settings, which may be a pipe, and refuses one that is too big to be that.
+func ReadFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	if len(text) > maxFileSize {
+		return nil, fault.New(fault.TooLarge, "it is over the limit of %d MiB; check that the right file is named", maxFileSize>>20)
+	}
+	return text, err
+}
+
 func (c *Config) addFile(path string, names Names) error {
-	text, err := os.ReadFile(path)
+	text, err := ReadFile(path)
 	if err != nil {
 		return fault.Path("config file "+path, err)
 	}

@@ -23,10 +23,13 @@ type Repo struct {
 
 // At returns the repository whose top is the folder top. In a linked worktree or
 // a submodule, .git is a file that says where the repository is.
-func At(top string) Repo {
+func At(top string) Repo { return AtFrom(top, top) }
+
+// AtFrom is At, but a relative path in .git starts at the folder from.
+func AtFrom(top, from string) Repo {
 	r := Repo{top: top, gitDir: filepath.Join(top, ".git")}
 	if text, err := ReadFile(r.gitDir); err == nil {
-		r.gitDir = pathFrom(top, firstLine(strings.TrimPrefix(text, "gitdir: ")))
+		r.gitDir = pathFrom(from, firstLine(strings.TrimPrefix(text, "gitdir: ")))
 	}
 	r.commonDir = r.gitDir
 	if text, err := ReadFile(r.gitDir + "/commondir"); err == nil {

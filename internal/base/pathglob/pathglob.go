@@ -3,6 +3,7 @@
 package pathglob
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,24 @@ func (p part) matches(name string) bool {
 // Compile parses a relative pattern.
 func Compile(pattern string, fold bool) *Pattern {
 	p := &Pattern{fold: fold}
+	p.addPattern(pattern)
+	return p
+}
+
+// CompileLoose is Compile for all the Readings of pattern at once.
+func CompileLoose(pattern string, fold bool) *Pattern {
+	p := Compile(pattern, fold)
+	readings, err := Readings(pattern)
+	p.Err = cmp.Or(err, p.Err)
+	for _, reading := range readings {
+		if reading != pattern {
+			p.addPattern(reading)
+		}
+	}
+	return p
+}
+
+func (p *Pattern) addPattern(pattern string) {
 	alternatives, err := ignore.ExpandBraces(p.folded(pattern))
 	if err != nil {
 		p.Err = fault.New(fault.Invalid, "bad glob '%s': %w", pattern, err)
@@ -47,7 +66,6 @@ func Compile(pattern string, fold bool) *Pattern {
 	if len(alternatives) != 1 || alternatives[0] != p.folded(pattern) {
 		p.add(p.folded(pattern), strings.NewReplacer("{", `\{`, "}", `\}`))
 	}
-	return p
 }
 
 func (p *Pattern) add(alternative string, escape *strings.Replacer) {
@@ -73,7 +91,24 @@ func (p *Pattern) folded(text string) string {
 // In returns a test for the entries of dir, which is empty or ends in a slash:
 // whether a file matches, or whether a folder can hold a match.
 func (p *Pattern) In(dir string) func(name string, isDir bool) bool {
-	var due []int // the parts that the next name may match
+	due := p.dueIn(dir)
+	return func(name string, isDir bool) bool {
+		name = p.folded(name)
+		return slices.ContainsFunc(due, func(i int) bool {
+			last := p.parts[i+1].isEnd()
+			return (isDir != last || isDir && p.parts[i].anyDepth()) && p.parts[i].matches(name)
+		})
+	}
+}
+
+// NamesFolder reports whether the pattern spells out the entry name of dir as a folder on the way to a match.
+func (p *Pattern) NamesFolder(dir, name string) bool {
+	return slices.ContainsFunc(p.dueIn(dir), func(i int) bool { return p.parts[i].spelled == p.folded(name) && !p.parts[i+1].isEnd() })
+}
+
+// dueIn returns the parts that an entry of dir may match.
+func (p *Pattern) dueIn(dir string) []int {
+	var due []int
 	for _, start := range p.starts {
 		due = p.reach(due, start)
 	}
@@ -82,13 +117,7 @@ func (p *Pattern) In(dir string) func(name string, isDir bool) bool {
 			due = p.enter(due, name)
 		}
 	}
-	return func(name string, isDir bool) bool {
-		name = p.folded(name)
-		return slices.ContainsFunc(due, func(i int) bool {
-			last := p.parts[i+1].isEnd()
-			return (isDir != last || isDir && p.parts[i].anyDepth()) && p.parts[i].matches(name)
-		})
-	}
+	return due
 }
 
 // reach adds part i, and those behind it that "**" can skip to. due stays sorted.

@@ -2,6 +2,7 @@ package pathglob
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +75,42 @@ func FuzzCompile(f *testing.F) {
 		}
 		if !finds(p, file) {
 			t.Errorf("%q does not find itself", file)
+		}
+	})
+}
+
+func TestLoosePatterns(t *testing.T) {
+	files := []string{"a.ts", "a.tsx", "a.js", "src/b.ts", "src/b.tsx", "x,y", "(auth)/c.ts", "my file"}
+	for pattern, want := range map[string]string{
+		"*.ts,*.tsx": "a.ts a.tsx", "*.ts, *.js": "a.ts a.js", "*.ts|*.js": "a.ts a.js", "*.ts *.js": "a.ts a.js",
+		"*.{ts, tsx}": "a.ts a.tsx", "*.{ ts , js }": "a.ts a.js", "*.{ts|js}": "a.ts a.js",
+		"*.@(ts|tsx)": "a.ts a.tsx", "*.+(js|tsx)": "a.tsx a.js", "*.(js|tsx)": "a.tsx a.js", "*.ts?(x)": "a.ts a.tsx", "*.@(js|ts?(x))": "a.ts a.tsx a.js",
+		"src/*.ts,*.js": "a.js src/b.ts", "**/b.ts,b.tsx": "src/b.ts src/b.tsx",
+		"x,y": "x,y", "x[,]y": "x,y", "(auth)/*": "(auth)/c.ts", "my file": "my file",
+	} {
+		p := CompileLoose(pattern, false)
+		found := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !finds(p, file) })
+		if got := strings.Join(found, " "); got != want || p.Err != nil {
+			t.Errorf("%s finds %q, want %q (error: %v)", pattern, got, want, p.Err)
+		}
+	}
+	if CompileLoose("!(*.d).ts", false).Err == nil {
+		t.Error("a negated group is taken in silence")
+	}
+}
+
+func TestOnlyAFolderThatIsSpelledOutIsNamed(t *testing.T) {
+	p := Compile("{app,lib}/*/docs/x", false)
+	if !p.NamesFolder("", "lib") || !p.NamesFolder("app/a/", "docs") || p.NamesFolder("app/", "a") || p.NamesFolder("", "docs") || p.NamesFolder("app/a/docs/", "x") {
+		t.Error("want app, lib and docs named, each in its place")
+	}
+}
+
+func FuzzReadings(f *testing.F) {
+	f.Add(`a/@(b|{c, d}),[|]\`)
+	f.Fuzz(func(t *testing.T, glob string) {
+		if readings, err := Readings(glob); err == nil && glob != "" && readings[0] != glob {
+			t.Errorf("%q is not the first of %q", glob, readings)
 		}
 	})
 }

@@ -10,14 +10,32 @@ import (
 	"time"
 )
 
+// The usual places, below the home folder.
+const (
+	stateHome = ".local/state"
+	cacheHome = ".cache"
+)
+
 // Path returns the place of name under $XDG_STATE_HOME/adze, without making it.
-func Path(name string) (string, error) { return base("XDG_STATE_HOME", ".local/state", name) }
+func Path(name string) (string, error) { return base("XDG_STATE_HOME", stateHome, name) }
 
 // CachePath returns the place of name under $XDG_CACHE_HOME/adze, without making it.
-func CachePath(name string) (string, error) { return base("XDG_CACHE_HOME", ".cache", name) }
+func CachePath(name string) (string, error) { return base("XDG_CACHE_HOME", cacheHome, name) }
 
 // ConfigPath returns the place of name under $XDG_CONFIG_HOME/adze.
 func ConfigPath(name string) (string, error) { return base("XDG_CONFIG_HOME", ".config", name) }
+
+// Folders returns the folders of state and cache. Where a variable moves one, its usual place
+// is given too, since programs that clear the environment still have adze use that.
+func Folders() []string {
+	var folders []string
+	for _, place := range [][2]string{{"XDG_STATE_HOME", stateHome}, {"XDG_CACHE_HOME", cacheHome}, {"", stateHome}, {"", cacheHome}} {
+		if dir, err := base(place[0], place[1], ""); err == nil && !slices.Contains(folders, dir) {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
+}
 
 // Dir returns the folder Path(name), made if need be, and open to its owner alone.
 func Dir(name string) (string, error) {

@@ -13,9 +13,16 @@ import (
 	"adze/internal/base/ignore"
 )
 
-// setDeny compiles the denied paths. A "!" rule counts against the rules before
-// it in its own list only; lists are parted by an empty entry.
-func (w *Workspace) setDeny(rules []string) error {
+// denyRules are the denied paths in one spelling.
+type denyRules struct {
+	sets  []*ignore.Set
+	bases []string // where a rule with a slash may start: Dir and each wider root, with a slash at the end
+}
+
+// compileDeny compiles the denied paths, spelled by spellRule, for the bases, spelled by spellPath.
+// A "!" rule counts against the rules before it in its own list only; lists are parted by an empty entry.
+func compileDeny(rules, bases []string, spellRule, spellPath func(string) string) (denyRules, error) {
+	var d denyRules
 	var set *ignore.Set
 	for _, rule := range rules {
 		if rule == "" {
@@ -24,51 +31,89 @@ func (w *Workspace) setDeny(rules []string) error {
 		}
 		if set == nil {
 			set = new(ignore.Set)
-			w.deny = append(w.deny, set)
+			d.sets = append(d.sets, set)
 		}
-		if err := set.Add(filepath.ToSlash(config.ExpandHome(rule)), ignore.Options{Strict: true}); err != nil {
-			return fmt.Errorf("guard.deny_paths: %w", err)
+		if err := set.Add(spellRule(filepath.ToSlash(config.ExpandHome(rule))), ignore.Options{Strict: true}); err != nil {
+			return d, fmt.Errorf("guard.deny_paths: %w", err)
 		}
 	}
-	return nil
+	for _, base := range bases {
+		d.bases = append(d.bases, strings.TrimSuffix(spellPath(base), "/")+"/")
+	}
+	return d, nil
 }
 
-type hiddenError struct{}
-
-func (hiddenError) Error() string    { return "denied by guard.deny_paths in the config file" }
-func (hiddenError) Code() fault.Code { return fault.Denied }
-
-// IsHidden reports whether err refuses a denied path, of which a listing must say nothing.
-func IsHidden(err error) bool { return errors.Is(err, hiddenError{}) }
-
-// Denies reports whether any path is denied.
-func (w *Workspace) Denies() bool { return w.deny != nil }
-
-// Denied reports whether the entry name of the folder dir is hidden. dir is
-// absolute, ends in a slash, and is not itself judged. A rule with a slash is
-// tried from Dir, from each wider root, and from the top of the file system.
-func (w *Workspace) Denied(dir, name string, isDir bool) bool {
-	from := func(base string) bool { return w.deniedFrom(base, dir, name, isDir) }
-	return from(w.dir) || slices.ContainsFunc(w.wider, from)
+func (w *Workspace) setDeny(rules []string) (err error) {
+	if len(rules) == 0 {
+		return nil
+	}
+	bases := append([]string{w.dir}, w.wider...)
+	w.deny, err = compileDeny(rules, bases, filepath.ToSlash, filepath.ToSlash)
+	if err != nil {
+		return err
+	}
+	w.foldedDeny, err = compileDeny(rules, bases, foldRule, foldPath)
+	return err
 }
 
-func (w *Workspace) deniedFrom(base, dir, name string, isDir bool) bool {
-	base = strings.TrimSuffix(filepath.ToSlash(base), "/")
-	rel, inside := strings.CutPrefix(dir, base)
-	inside = inside && strings.HasPrefix(rel, "/")
-	for _, set := range w.deny {
-		verdict := ignore.Unmatched
-		if inside {
-			verdict = set.Match(rel[1:], name, isDir)
-		}
-		if verdict == ignore.Unmatched {
-			verdict = set.Match(strings.TrimPrefix(dir, "/"), name, isDir)
-		}
-		if verdict == ignore.Matched {
-			return true
+// foldRule folds a rule, unless that would turn a range such as [Z-a] around.
+func foldRule(rule string) string {
+	if new(ignore.Set).Add(foldText(rule), ignore.Options{Strict: true}) != nil {
+		return rule
+	}
+	return foldText(rule)
+}
+
+// mayMatch is a quick look at name alone. If it says no, so does match.
+func (d *denyRules) mayMatch(name string) bool {
+	return name != "" && slices.ContainsFunc(d.sets, func(set *ignore.Set) bool { return set.MayMatch(name) })
+}
+
+// match tries a rule with a slash from each base, and from the top of the file system.
+func (d *denyRules) match(dir, name string, isDir bool) bool {
+	for _, base := range d.bases {
+		rel, inside := strings.CutPrefix(dir, base)
+		for _, set := range d.sets {
+			verdict := ignore.Unmatched
+			if inside {
+				verdict = set.Match(rel, name, isDir)
+			}
+			if verdict == ignore.Unmatched {
+				verdict = set.Match(strings.TrimPrefix(dir, "/"), name, isDir)
+			}
+			if verdict == ignore.Matched {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// A hiddenError refuses a path of which a listing says nothing.
+type hiddenError string
+
+const (
+	errDenied hiddenError = "denied by guard.deny_paths in the config file"
+	errOwn    hiddenError = "adze's own state and cache are hidden from its file tools"
+)
+
+func (e hiddenError) Error() string  { return string(e) }
+func (hiddenError) Code() fault.Code { return fault.Denied }
+
+// IsHidden reports whether err refuses a denied path or adze's own files, of which a listing must say nothing.
+func IsHidden(err error) bool { return errors.As(err, new(hiddenError)) }
+
+// Denies reports whether any path is denied.
+func (w *Workspace) Denies() bool { return w.deny.sets != nil }
+
+// Denied reports whether the entry name of the folder dir is hidden, in any spelling that
+// the file system takes for it. dir is absolute, ends in a slash, and is not itself judged.
+func (w *Workspace) Denied(dir, name string, isDir bool) bool {
+	if w.deny.match(dir, name, isDir) {
+		return true
+	}
+	folded := foldName(name)
+	return w.foldedDeny.mayMatch(folded) && w.foldedDeny.match(foldPath(dir), folded, isDir) && w.folds(dir+name)
 }
 
 func (w *Workspace) belowARoot(path string) bool {
@@ -92,4 +137,15 @@ func (w *Workspace) deniedPath(p Path) bool {
 		}
 	}
 	return false
+}
+
+// hidden returns why p is hidden, or nil.
+func (w *Workspace) hidden(p Path) error {
+	switch {
+	case w.Denies() && w.deniedPath(p):
+		return errDenied
+	case w.withinOwn(p.Real):
+		return errOwn
+	}
+	return nil
 }

@@ -10,7 +10,6 @@ import (
 
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
-	"adze/internal/base/state"
 )
 
 // Open opens p for reading, whatever it is. It does not wait for a FIFO's writer.
@@ -43,10 +42,15 @@ func (w *Workspace) openUnworded(p Path, flag int) (*os.File, error) {
 	return OpenIn(folder, name, flag)
 }
 
-// input is ResolveInput for a caller that needs no resolved path, and so none is worked out if nothing is confined.
+// input is ResolveInput for a caller that needs no resolved path, and so gets none if nothing is confined.
 func (w *Workspace) input(name string) (Path, error) {
 	if w.Confined() || name == "" {
 		return w.ResolveInput(name)
+	}
+	if w.own() != nil {
+		if _, err := w.ResolveInput(name); IsHidden(err) {
+			return Path{}, err
+		}
 	}
 	spelled := config.ExpandHome(name)
 	return Path{Given: name, Real: spelled, spelled: spelled}, nil
@@ -157,7 +161,7 @@ func (w *Workspace) top(real string) (*os.Root, string, error) {
 	}
 	top := w.dir
 	if w.root != nil {
-		top = w.spillDir(real)
+		top = spillFolderAround(real)
 		if top == "" {
 			return nil, "", fault.New(fault.Denied, "outside the root %s", w.dir)
 		}
@@ -167,18 +171,6 @@ func (w *Workspace) top(real string) (*os.Root, string, error) {
 	rest, _ := below(top, real)
 	folder, err := os.OpenRoot(top)
 	return folder, rest, err
-}
-
-// spillDir returns the folder of spilled output if real lies within it.
-func (w *Workspace) spillDir(real string) string {
-	dir, err := state.SpillPath()
-	if err == nil {
-		dir, err = realPath("", dir, true)
-	}
-	if err != nil || !Within(dir, real) {
-		return ""
-	}
-	return dir
 }
 
 func errSwapped() error {

@@ -13,11 +13,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
-	"adze/internal/base/ignore"
 )
 
 // A Workspace is safe for concurrent use.
@@ -25,46 +25,57 @@ type Workspace struct {
 	dir    string // the root, or else the working directory; without links
 	dirErr error  // why there is no working directory
 	root   *os.Root
-	deny   []*ignore.Set
 	wider  []string // the roots around dir, from which denied paths still count
+
+	deny, foldedDeny denyRules
+	own              func() []string        // adze's own folders
+	folds            func(path string) bool // fileSystemFolds, but in tests
 }
 
 // New confines file access to the narrowest of roots, and hides the paths that deny matches.
 func New(roots, deny []string) (*Workspace, error) {
-	w := new(Workspace)
+	w := &Workspace{own: sync.OnceValue(ownFolders), folds: fileSystemFolds}
 	w.dir, w.dirErr = syscall.Getwd()
 	if w.dirErr != nil {
 		w.dirErr = fault.Path("the working directory", w.dirErr)
 	}
+	w.dir = canonical(w.dir)
+	if err := w.setRoots(roots); err != nil {
+		return nil, err
+	}
 	if err := w.setDeny(deny); err != nil {
 		return nil, err
 	}
+	return w, nil
+}
+
+func (w *Workspace) setRoots(roots []string) error {
 	narrowest := ""
 	for _, root := range roots {
 		if root == "" {
-			return nil, fault.New(fault.Invalid, "the root is empty; name a folder")
+			return fault.New(fault.Invalid, "the root is empty; name a folder")
 		}
 		p, err := w.locate(root, true)
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("root %w", err)
+			return fmt.Errorf("root %w", err)
 		case narrowest == "" || Within(narrowest, p.Real):
 			narrowest = p.Real
 		case !Within(p.Real, narrowest):
-			return nil, fault.New(fault.Denied, "root %s lies outside the root %s that is already set; a root can only be narrowed", root, narrowest)
+			return fault.New(fault.Denied, "root %s lies outside the root %s that is already set; a root can only be narrowed", root, narrowest)
 		}
 		w.wider = append(w.wider, p.Real)
 	}
 	if narrowest == "" {
-		return w, nil
+		return nil
 	}
 	root, err := os.OpenRoot(narrowest + string(filepath.Separator))
 	if err != nil {
-		return nil, fault.Path("root "+narrowest, err)
+		return fault.Path("root "+narrowest, err)
 	}
 	w.dir, w.dirErr, w.root = narrowest, nil, root
 	w.wider = slices.DeleteFunc(w.wider, func(dir string) bool { return dir == narrowest })
-	return w, nil
+	return nil
 }
 
 // Dir returns the folder where relative paths start: the root, or else the working directory.
@@ -74,14 +85,14 @@ func (w *Workspace) Dir() string { return w.dir }
 func (w *Workspace) Rooted() bool { return w.root != nil }
 
 // Confined reports whether any path is out of bounds.
-func (w *Workspace) Confined() bool { return w.root != nil || w.deny != nil }
+func (w *Workspace) Confined() bool { return w.root != nil || w.Denies() }
 
 // Rel returns an absolute path as results show it: relative to Dir if it lies within.
 func (w *Workspace) Rel(abs string) string {
 	if rel, ok := below(w.dir, abs); ok {
 		return filepath.ToSlash(rel)
 	}
-	return abs
+	return filepath.ToSlash(abs)
 }
 
 // Within reports whether the clean, absolute path is dir or lies below it.
@@ -119,7 +130,7 @@ func (w *Workspace) ResolveLink(name string) (Path, error) { return w.resolve(na
 // ResolveInput is Resolve for a file that will only be read, which may also be spilled output.
 func (w *Workspace) ResolveInput(name string) (Path, error) {
 	p, err := w.Resolve(name)
-	if err != nil && p.Real != "" && w.spillDir(p.Real) != "" {
+	if err != nil && p.Real != "" && w.mayReadSpill(p.Real) {
 		return p, nil
 	}
 	return p, err
@@ -132,8 +143,9 @@ func (w *Workspace) resolve(name string, follow bool) (Path, error) {
 		return Path{}, err
 	case w.root != nil && !Within(w.dir, p.Real):
 		return p, fault.New(fault.Denied, "%s: outside the root %s; use a path within it", name, w.dir)
-	case w.deny != nil && w.deniedPath(p):
-		return p, fault.Path(name, hiddenError{})
+	}
+	if err := w.hidden(p); err != nil {
+		return p, fault.Path(name, err)
 	}
 	return p, nil
 }
@@ -150,10 +162,11 @@ func (w *Workspace) locate(name string, follow bool) (Path, error) {
 		return p, w.dirErr
 	}
 	p.Abs = filepath.Join(start, rest)
-	var err error
-	if p.Real, err = realPath(start, rest, follow); err != nil {
+	real, err := realPath(start, rest, follow)
+	if err != nil {
 		return p, fault.Path(name, err)
 	}
+	p.Real = w.respelled(real)
 	return p, nil
 }
 

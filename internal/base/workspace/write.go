@@ -15,8 +15,9 @@ func (w *Workspace) Literal(real string) (Path, error) {
 		return p, fault.New(fault.Invalid, "%q is not a clean, absolute path", real)
 	case w.root != nil && !Within(w.dir, real):
 		return p, fault.New(fault.Denied, "a file lies outside the root %s", w.dir)
-	case w.deny != nil && w.deniedPath(p):
-		return p, fault.Path("a file", hiddenError{})
+	}
+	if err := w.hidden(p); err != nil {
+		return p, fault.Path("a file", err)
 	}
 	return p, nil
 }

@@ -25,7 +25,7 @@ import (
 //	foot      foot, without a checksum
 const (
 	magic   = "adzeidx\n"
-	version = 1
+	version = 2
 	sumSize = 4
 )
 

@@ -13,6 +13,10 @@ type Search struct {
 	Needs  *matcher.Query // what a file must hold to be worth a visit; nil for a walk that wants every name
 	Binary bool           // what follows a NUL is searched too
 
+	// CheckStamps has every file proven unchanged by its stamp. A watcher is not told of a write
+	// through a new hard link or a mapping, which a check or a change of many files must not miss.
+	CheckStamps bool
+
 	// Unwatched, if set, is told of each operand whose tree has no watcher.
 	Unwatched func(dir string)
 }
@@ -38,7 +42,7 @@ func Attach(opts *walker.Options, s Search) *Guide {
 	if s.Binary {
 		g.traits |= holdsBinary
 	}
-	if opts.Follow || opts.Everything {
+	if opts.Follow || opts.Everything || opts.Links {
 		g.traits |= holdsLink
 	}
 	if s.Needs == nil || g.condition != nil {
@@ -99,7 +103,7 @@ func (g *Guide) newPlan(place Place, q *question) *plan {
 	}
 	p := &plan{Guide: g, ix: ix}
 	if g.condition != nil {
-		if p.candidates, err = ix.candidates(g.condition); err == nil {
+		if p.candidates, err = ix.candidates(g.condition); err == nil && !g.CheckStamps {
 			p.prune(q.quiet(ix))
 		}
 	}

@@ -176,14 +176,14 @@ func TestRefreshOfAnUnchangedTreeWritesNothing(t *testing.T) {
 
 func TestFilesThatAreNotPlainText(t *testing.T) {
 	tr := newTree(t, map[string]string{
-		"binary": "head\x00needle", "late": strings.Repeat("x", binaryWithin) + "\x00needle", "empty": "",
+		"binary": "head\x00\x01\x02\x03needle", "stray": "a\x00needle", "late": strings.Repeat("x", binaryWithin) + "\x00needle", "empty": "",
 		"long": strings.Repeat("x", 128<<10-3) + "needle", "utf16": "\xFF\xFEa\x00", "latin1": "gr\xFCn",
 	})
 	tr.build()
-	tr.wantVisits(holding("needle"), "late long utf16")
+	tr.wantVisits(holding("needle"), "late long stray utf16")
 	tr.wantVisits(holding("head"), "binary utf16")
 	tr.wantVisits(holding("r\xFCn"), "latin1 utf16")
-	tr.wantVisits(Search{Needs: &matcher.Query{Text: "needle"}, Binary: true}, "binary late long utf16")
+	tr.wantVisits(Search{Needs: &matcher.Query{Text: "needle"}, Binary: true}, "binary late long stray utf16")
 }
 
 func TestIgnoredAndDeniedFilesAreNotRead(t *testing.T) {

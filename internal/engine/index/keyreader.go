@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"adze/internal/base/ignore"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 	"adze/walker"
 )
@@ -25,11 +26,12 @@ func (e *entry) unread() bool { return e.wanted && e.number == none }
 
 // readFiles is the second pass of a build. It gives each unread file's keys to take, in path order.
 func (s *treeScan) readFiles(ctx context.Context, ws *workspace.Workspace, take func(*entry, []key) error) error {
+	writers := new(writerCheck)
 	opts := walker.Options{Hidden: true, Guide: func(string) func(walker.Listing) error { return s.listUnread }}
 	return walker.Walk(ctx, ws, []walker.Operand{{Path: s.place.Tree}}, opts, walker.Job[*keyBatch]{
 		NewBatch: func() *keyBatch { return new(keyBatch) },
 		NewVisitor: func(out *walker.Output[*keyBatch]) func(*walker.Entry) {
-			r := &keyReader{ctx: ctx, collector: newCollector(), buf: make([]byte, 128<<10)}
+			r := &keyReader{ctx: ctx, writers: writers, collector: newCollector(), buf: make([]byte, 128<<10)}
 			return func(found *walker.Entry) {
 				if found.Err != nil || found.Depth == 0 {
 					return
@@ -63,9 +65,10 @@ func (s *treeScan) listUnread(l walker.Listing) error {
 // A keyReader reads files for one worker.
 type keyReader struct {
 	*collector
-	ctx  context.Context
-	file walker.File
-	buf  []byte
+	ctx     context.Context
+	writers *writerCheck
+	file    walker.File
+	buf     []byte
 }
 
 // binaryWithin is well inside the first buffer of a search, of which a NUL lets nothing after it be searched.
@@ -77,6 +80,9 @@ func (r *keyReader) read(found *walker.Entry, e *entry) bool {
 		return false
 	}
 	defer r.file.Close()
+	if fd, _, ok := r.file.Mappable(); !ok || !r.writers.stampWillShowWrites(int(fd), e.stamp.Device) {
+		return false
+	}
 	var size int64
 	for r.ctx.Err() == nil {
 		n, err := r.file.Read(r.buf)
@@ -85,7 +91,7 @@ func (r *keyReader) read(found *walker.Entry, e *entry) bool {
 			if needsReading(e, data) {
 				return false
 			}
-			if at := bytes.IndexByte(data[:min(n, binaryWithin)], 0); at >= 0 {
+			if at := bytes.IndexByte(data[:min(n, binaryWithin)], 0); at >= 0 && !textfile.MostlyText(data) {
 				e.binary, data, err = true, data[:at], io.EOF
 			}
 		}

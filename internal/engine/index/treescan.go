@@ -60,16 +60,15 @@ func (s *treeScan) settled(stamp walker.Stamp) bool {
 	return stamp.Changed <= s.cutoff
 }
 
-// scanTree selects what a plain search with --hidden does, but for the folders of version control.
+// scanTree selects what a plain search with --hidden does and what git tracks, but for the folders of version control.
 // Whatever cannot be listed or stamped is left out, and a search meets it as it would without an index.
 func scanTree(ctx context.Context, ws *workspace.Workspace, p Place) (*treeScan, error) {
 	s := &treeScan{place: p, cutoff: time.Now().UnixNano(), folders: map[string]*folder{}, devices: map[uint64]bool{}}
 	time.Sleep(tick) // so that all that was changed before the build is settled
 	opts := walker.Options{
-		Hidden: true, Ignored: true,
+		Hidden: true, Ignored: true, SkipVCS: true,
 		Ignore: walker.Ignore{
-			Names: []string{".rgignore", ".ignore"}, Git: true, Exclude: true, Global: true, Parents: true,
-			Folders: []string{".git", ".hg", ".jj", ".svn"},
+			Names: []string{".rgignore", ".ignore"}, Git: true, Exclude: true, Global: true, Parents: true, AsGit: true,
 		},
 		Guide: func(string) func(walker.Listing) error { return s.list },
 	}
@@ -116,9 +115,6 @@ func (s *treeScan) list(l walker.Listing) error {
 }
 
 func (s *treeScan) indexable(dir string, device uint64) bool {
-	if dir == filepath.Dir(s.place.dir)+"/" { // the cache may lie in the tree
-		return false
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ok, known := s.devices[device]
@@ -130,9 +126,8 @@ func (s *treeScan) indexable(dir string, device uint64) bool {
 }
 
 func (s *treeScan) visit(found *walker.Entry) {
-	// A search enters every folder with a file that is not indexed. That is wanted for a .git that
-	// is a file, as it leads to rules that may be at fault, but not for each ignored ignore file.
-	if found.Err != nil || found.Name == ".git" || found.Ignored && !isIgnoreFile(found.Name) {
+	// A search enters every folder with a file that is not indexed, which is not wanted for each ignored ignore file.
+	if found.Err != nil || found.Ignored && !isIgnoreFile(found.Name) {
 		return
 	}
 	f := s.folder(found.Dir())
