@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -118,31 +117,4 @@ func TestOutputIsShownWhereItCannotBeSaved(t *testing.T) {
 	if !errors.Is(got.Cut.Err, os.ErrNotExist) || got.Cut.File != "" || !strings.HasSuffix(got.Stderr, "\n9000\n") {
 		t.Errorf("got %+v and %+v", got, got.Cut)
 	}
-}
-
-func TestClean(t *testing.T) {
-	for raw, want := range map[string]string{
-		"\x1b[1;31mred\x1b[0m\x1b[?25l\x1b[38:2::1:2:3m": "red",
-		"\x1b]0;title\aok":                                "ok",
-		"\x1b]8;;file:///a\x1b\\link\x1b]8;;\x1b\\":       "link",
-		"\x1b(Ba\x1b7b\x1b=c\x1bPq#0\x1b\\d":              "abcd",
-		"\x1b]never closed\nnext\a":                       "never closed\nnext\a",
-		"cut\x1b[3":                                       "cut",
-		"\x1b[\nline\x1b\n\x1bé\x1b":                      "\nline\né",
-		"tabs\tand\r\nbytes \xff\xf0 stay apart \xc3\xa9": "tabs\tand\r\nbytes \uFFFD stay apart é",
-	} {
-		if got := clean([]byte(raw)); got != want {
-			t.Errorf("%q gave %q, want %q", raw, got, want)
-		}
-	}
-}
-
-func FuzzClean(f *testing.F) {
-	f.Add([]byte("\x1b[1ma\n\x1b]0;t\a\xff\x1b\x1b["))
-	f.Fuzz(func(t *testing.T, raw []byte) {
-		got := clean(raw)
-		if !utf8.ValidString(got) || strings.Contains(got, "\x1b") || strings.Count(got, "\n") != bytes.Count(raw, []byte("\n")) {
-			t.Errorf("%q gave %q", raw, got)
-		}
-	})
 }

@@ -18,6 +18,9 @@ type excerpt struct {
 	gap        bool
 	size       Size
 	lines      int // of the whole stream
+
+	problems    *problemIndex // nil for raw output
+	linesBefore int           // in the saved file, before the stream's first
 }
 
 func countLines(text string) int {
@@ -38,6 +41,8 @@ func (s Size) within(limit Size) bool {
 func (s Size) minus(t Size) Size {
 	return Size{max(0, s.Lines-t.Lines), max(0, s.Bytes-t.Bytes), max(0, s.Chars-t.Chars)}
 }
+
+func (s Size) divided(n int) Size { return Size{s.Lines / n, s.Bytes / n, s.Chars / n} }
 
 // share divides limit evenly, and hands on what a short part does not need. So
 // a flood on stdout cannot push out the one line on stderr that explains it.
@@ -78,11 +83,13 @@ func (e excerpt) fit(room Size) (text string, cut bool) {
 		reserved = len("\n...\n")
 	}
 	room = room.minus(Size{Bytes: reserved, Chars: reserved})
-	head := prefix(e.head, Size{room.Lines / 2, room.Bytes / 2, room.Chars / 2})
-	if !e.gap {
-		e.tail = e.tail[len(head):]
-	}
-	tail := suffix(e.tail, room.minus(measure(head)))
+
+	// Problems may take a third of the room, and the two ends get what they leave.
+	forProblems := room.divided(3)
+	head, tail := e.ends(room.minus(forProblems))
+	listed := e.problems.choose(e.between(head, tail), forProblems)
+	head, tail = e.ends(room.minus(measure(listed.format(e.linesBefore))))
+	listed = listed.within(e.between(head, tail))
 
 	marker := "[... cut ...]\n"
 	omitted := e.lines - countLines(head) - countLines(tail)
@@ -94,7 +101,25 @@ func (e excerpt) fit(room Size) (text string, cut bool) {
 	if head != "" && !strings.HasSuffix(head, "\n") {
 		marker = "\n" + marker
 	}
-	return head + marker + tail, true
+	return head + marker + listed.format(e.linesBefore) + tail, true
+}
+
+// ends returns the start and the end of e that fit in room together.
+func (e excerpt) ends(room Size) (head, tail string) {
+	head = prefix(e.head, room.divided(2))
+	if !e.gap {
+		e.tail = e.tail[len(head):]
+	}
+	return head, suffix(e.tail, room.minus(measure(head)))
+}
+
+// between returns the lines of e that neither head nor tail shows whole.
+func (e excerpt) between(head, tail string) lineRange {
+	whole := countLines(tail)
+	if tail != "" && !strings.HasSuffix(e.tail, "\n"+tail) {
+		whole--
+	}
+	return lineRange{from: strings.Count(head, "\n"), to: e.lines - whole}
 }
 
 // prefix returns the start of text that fits in room. It ends with a line, unless that would waste most of the room.

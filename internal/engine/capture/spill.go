@@ -32,11 +32,17 @@ func (f *spillFile) write(b []byte) {
 	}
 }
 
+func (f *spillFile) remove() {
+	if f != nil && f.File != nil {
+		f.Close()
+		_ = os.Remove(f.Name())
+	}
+}
+
 // absorb moves the contents of other to the end of f, as far as they fit.
 func (f *spillFile) absorb(other *spillFile) {
 	if other.File != nil {
-		defer os.Remove(other.Name())
-		defer other.Close()
+		defer other.remove()
 		if _, err := other.Seek(0, io.SeekStart); f.err == nil && err == nil {
 			n, err := io.CopyN(f.File, other.File, min(other.size, f.limit-f.size))
 			f.size, f.err = f.size+n, err
@@ -52,10 +58,10 @@ func save(stdout, stderr *stream) *Cut {
 	if stderr.file != nil {
 		f.absorb(stderr.file)
 	} else {
-		f.write(stderr.head)
-		f.write(stderr.tail)
+		f.write(stderr.raw.head)
+		f.write(stderr.raw.tail)
 	}
-	cut := &Cut{Bytes: stdout.bytes + stderr.bytes, Saved: f.size, Err: f.err}
+	cut := &Cut{Bytes: stdout.raw.bytes + stderr.raw.bytes, Saved: f.size, Err: f.err}
 	if f.File != nil {
 		cut.File, cut.Err = f.Name(), cmp.Or(f.err, f.Close())
 	}
