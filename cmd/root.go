@@ -15,6 +15,7 @@ import (
 	"adze/internal/engine/index"
 	"adze/internal/tools"
 	"adze/render"
+	"adze/shellexec"
 )
 
 // The headings under which the help lists the commands.
@@ -51,6 +52,9 @@ func Main(args []string) int {
 	a := newApp()
 	if args[0] == index.HelperName {
 		return a.finish(nil, nil, index.RunHelper(args))
+	}
+	if args[0] == shellexec.KeeperName {
+		return a.finish(nil, nil, shellexec.RunKeeper(args[1:]))
 	}
 	name, args := filepath.Base(args[0]), args[1:]
 	if name == "rg" || name == "rg.exe" {

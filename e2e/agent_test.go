@@ -173,7 +173,7 @@ func TestAgentWorksAndResumes(t *testing.T) {
 	s.put("AGENTS.md", "Use-tabs.")
 	s.put("a.txt", "alpha\n")
 	m.will(
-		modelCalls("read", `{"file_path":"a.txt"}`, "bash", `{"command":"v=5; echo $MODEL_KEY"}`),
+		modelCalls("read", `{"file_path":"a.txt"}`, "bash", `{"command":"v=5; echo key=${MODEL_KEY-unset}"}`),
 		modelCalls("bash", `{"command":"echo $v >b.txt"}`),
 		modelSays("Done."),
 	)
@@ -184,7 +184,7 @@ func TestAgentWorksAndResumes(t *testing.T) {
 	id := agentID(t, stderr)
 	s.holds(stderr, `] read {"file_path":"a.txt"}`, "Turns: 3. Tokens: 30 in, 6 out.")
 	s.holds(m.request(0).raw+m.request(0).authorization, "Use-tabs.", `"content":"Do it"`, "Bearer "+secretKey)
-	s.holds(m.request(1).raw, "alpha", "[key]")
+	s.holds(m.request(1).raw, "alpha", "key=unset")
 	audit := s.get(filepath.Join(s.home, "audit.jsonl"))
 	s.holds(audit, `"tool":"read"`, `"tool":"sh"`, id+": complete after 3 turns")
 	stored := s.get(filepath.Join(s.home, ".local/state/adze/agents", id+".jsonl"))

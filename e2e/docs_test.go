@@ -110,13 +110,13 @@ func (d demo) checkTranscript(text string) {
 	}
 }
 
-// scriptPrelude notes each failure of adze. A command that needs the network or a client only has its flags checked.
+// scriptPrelude notes each failure of adze. A command that needs the network, a client or a job only has its flags checked.
 const scriptPrelude = `
 : >"$HOME/failures"
 command_not_found_handle() { :; }
 adze() {
 	local said status=0
-	case " $* " in *" fetch "* | *" websearch "* | *" agent "* | *" instruct "* | *" mcp "*) set -- "$@" --help ;; esac
+	case " $* " in *" fetch "* | *" websearch "* | *" agent "* | *" instruct "* | *" mcp "* | *" job "* | *" --background "*) set -- "$@" --help ;; esac
 	said=$(command adze "$@" 2>&1) || status=$?
 	case $status in 2 | 125) printf 'adze %s\n%s\0' "$*" "$said" >>"$HOME/failures" ;; esac
 }

@@ -116,7 +116,7 @@ func TestGuardTableHasEveryTool(t *testing.T) {
 		var tools []struct{ Name string }
 		s.must(json.Unmarshal([]byte(out), &tools))
 		for _, tool := range tools {
-			takesNoPath := tool.Name == "skill" || strings.HasPrefix(tool.Name, "web")
+			takesNoPath := tool.Name == "skill" || tool.Name == "job" || strings.HasPrefix(tool.Name, "web")
 			if !takesNoPath && !slices.ContainsFunc(uses(), func(u use) bool { return u.tool == set+"."+tool.Name }) {
 				t.Errorf("%s.%s is missing from uses()", set, tool.Name)
 			}

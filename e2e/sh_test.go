@@ -176,7 +176,7 @@ func TestShSandbox(t *testing.T) {
 	s.wantSh(0, "", "--session", "s", "--stop")
 	s.wantSh(0, "", "--session", "s", "true")
 	s.wantSh(125, "without a sandbox", "--session", "s", "--config", config, "touch", outside)
-	s.wantSh(125, "adze: ", "--sandbox", "adze sh --session s touch", outside)
+	s.wantSh(125, "adze: ", "--sandbox", "adze sh --session s touch "+outside)
 	if _, err := os.Stat(outside); err == nil {
 		t.Error("a file was made outside the sandbox")
 	}

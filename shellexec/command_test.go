@@ -78,7 +78,7 @@ func FuzzCommandText(f *testing.F) {
 
 func TestBadCallsAreRefused(t *testing.T) {
 	f := newFixture(t, Run)
-	for _, call := range []Call{{}, {Commands: []string{"echo \x00"}}, {Commands: []string{":", ":"}, Detach: 1}} {
+	for _, call := range []Call{{}, {Commands: []string{"echo \x00"}}, {Commands: []string{":", ":"}, Background: true}} {
 		if _, err := f.try(t.Context(), call); fault.CodeOf(err) != fault.Invalid {
 			t.Errorf("%q: got %v", call.Commands, err)
 		}
@@ -123,7 +123,7 @@ func TestOneFileForBothStreamsKeepsTheirOrder(t *testing.T) {
 		}
 		defer log.Close()
 		_, err = f.run(f.Context(), Call{
-			Commands: []string{"for i in {1..200}; do echo a; echo b >&2; done"}, Home: f.dir, Sandbox: f.sandbox,
+			Commands: []string{"for i in {1..200}; do echo a; echo b >&2; done"}, Guards: f.guards(),
 			Output: func(int) (io.Writer, io.Writer) { return log, log },
 		})
 		if got, _ := os.ReadFile(log.Name()); err != nil || string(got) != strings.Repeat("a\nb\n", 200) {
@@ -143,7 +143,7 @@ func TestLongOutputIntoAPipe(t *testing.T) {
 	go func() {
 		defer writer.Close()
 		_, _ = Run(context.Background(), Call{
-			Commands: []string{"seq 900000"}, Home: "/", Output: func(int) (io.Writer, io.Writer) { return writer, io.Discard },
+			Commands: []string{"seq 900000"}, Guards: Guards{Home: "/"}, Output: func(int) (io.Writer, io.Writer) { return writer, io.Discard },
 		})
 	}()
 	if got, _ := io.ReadAll(reader); string(got) != string(want) {

@@ -19,6 +19,12 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if os.Args[0] == KeeperName {
+		if RunKeeper(os.Args[1:]) != nil {
+			os.Exit(1)
+		}
+		return
+	}
 	// Keepers are copies of this binary, and nobody reads their stderr: a race must end them to be seen.
 	os.Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0")
 	os.Unsetenv("BASH_ENV")
@@ -39,6 +45,7 @@ type fixture struct {
 	dir     string
 	run     runner
 	sandbox *Sandbox
+	holder  *Session // of its jobs; nil if it keeps none
 }
 
 func newFixture(t *testing.T, run runner) *fixture {
@@ -88,10 +95,15 @@ func (f *fixture) confine() {
 	}
 }
 
+func (f *fixture) guards() Guards { return Guards{Home: f.dir, Sandbox: f.sandbox} }
+
 func (f *fixture) try(ctx context.Context, call Call) ([]result, error) {
 	results := make([]result, len(call.Commands))
 	buffers := make([][2]bytes.Buffer, len(call.Commands))
-	call.Home, call.Sandbox = f.dir, f.sandbox
+	call.Guards = f.guards()
+	if f.holder != nil {
+		call.Holder, call.CreateLog = f.holder, func() (*os.File, error) { return os.CreateTemp(f.TempDir(), "") }
+	}
 	call.Output = func(i int) (io.Writer, io.Writer) { return &buffers[i][0], &buffers[i][1] }
 	call.NewShell = func(i int, why string) { results[i].notice = why }
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)

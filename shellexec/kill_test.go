@@ -122,23 +122,13 @@ func TestBackgroundJobOutlivesTheCall(t *testing.T) {
 
 func TestJobsAreListed(t *testing.T) {
 	eachShell(t, func(f *fixture) {
-		got := f.call(Call{Commands: []string{"sleep 60 >/dev/null 2>&1 & echo $! >job"}, ListJobs: true})[0]
+		got := f.call(Call{Commands: []string{"sleep 60 >/dev/null 2>&1 & echo $! >job"}, ListPIDs: true})[0]
 		job := f.pids("job")[0]
 		defer kill(job)
-		if group, _ := syscall.Getpgid(job); len(got.Jobs) != 1 || got.Jobs[0] != job || got.PID != group {
+		if group, _ := syscall.Getpgid(job); len(got.PIDs) != 1 || got.PIDs[0] != job || got.PID != group {
 			f.Errorf("got %+v, want job %d in group %d", got, job, group)
 		}
 	})
-}
-
-func TestDetachLeavesTheCommandRunning(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t, Run)
-	f.sh("mkfifo go")
-	if got := f.call(Call{Commands: []string{"read -r <go; seq 100000 && : >survived"}, Detach: time.Millisecond})[0]; got.Ending != Detached {
-		t.Fatalf("got %+v", got)
-	}
-	f.prints("echo >go; until [[ -e survived ]]; do sleep 0.01; done", "")
 }
 
 type failingWriter struct{}
@@ -148,7 +138,7 @@ func (failingWriter) Write([]byte) (int, error) { return 0, syscall.EPIPE }
 func TestAWriterThatFailsEndsTheCall(t *testing.T) {
 	eachShell(t, func(f *fixture) {
 		_, err := f.run(f.Context(), Call{
-			Commands: []string{"sleep 60 & echo $! >pids; echo x; wait", "touch late"}, Home: f.dir, Sandbox: f.sandbox,
+			Commands: []string{"sleep 60 & echo $! >pids; echo x; wait", "touch late"}, Guards: f.guards(),
 			Output: func(int) (io.Writer, io.Writer) { return failingWriter{}, io.Discard },
 		})
 		f.wantGone(f.pids("pids")...)

@@ -3,44 +3,50 @@
 package shellexec
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net"
 	"os"
-	"syscall"
-	"time"
 
 	"adze/internal/base/fault"
-	"adze/shellexec/internal/keeper"
-	"adze/shellexec/internal/procs"
+	"adze/shellexec/internal/wire"
 )
 
-// A link is a caller's connection to a keeper. It carries one call at a time.
+// A link is a caller's connection to a keeper. It carries one exchange.
 type link struct {
 	conn     *net.UnixConn
-	replies  chan reply    // closed when the keeper goes
-	gone     chan struct{} // likewise
-	broken   bool          // no more calls can be made
-	newShell string        // what the next call is to be told
+	replies  chan reply // closed when the keeper goes
+	newShell string     // what the call is to be told
 }
 
 type reply struct {
-	keeper.Reply
+	wire.Reply
 	files []*os.File
 }
 
-var errNoAnswer = errors.New("the process that holds the shell ended before it ran the command; try again")
+var (
+	errNoAnswer = errors.New("the process that holds the shell ended before it ran the command; try again")
+	errOutdated = errors.New("the session was started by an older version of adze")
+)
+
+// err returns the error that r carries, if any.
+func (r *reply) err() error {
+	switch {
+	case r.Error == "":
+		return nil
+	case r.Code == fault.Conflict && r.Version < wire.Version:
+		return errOutdated
+	}
+	return fault.New(r.Code, "%s", r.Error)
+}
 
 func newLink(conn *net.UnixConn) *link {
 	// The keeper is never more than two replies ahead, so the reader cannot block.
-	l := &link{conn: conn, replies: make(chan reply, 2), gone: make(chan struct{})}
+	l := &link{conn: conn, replies: make(chan reply, 2)}
 	go func() {
-		defer close(l.gone)
 		defer close(l.replies)
 		for {
-			r, files, err := keeper.Receive[keeper.Reply](conn)
+			r, files, err := wire.Receive[wire.Reply](conn)
 			if err != nil {
 				return
 			}
@@ -52,208 +58,30 @@ func newLink(conn *net.UnixConn) *link {
 
 func (l *link) close() { l.conn.Close() }
 
-// hangUp has a private keeper end everything, and waits until it has.
-func (l *link) hangUp(wait time.Duration) {
-	_ = l.conn.CloseWrite()
+// begin opens the exchange. If the keeper is gone, the next read says so.
+func (l *link) begin(guards *Guards, req wire.Request, files ...*os.File) {
+	req.Op, req.Version = wire.Begin, wire.Version
+	req.Guards = wire.Guards{Home: wire.Text(guards.Home), Rooted: guards.Rooted, Isolation: guards.isolation(), DenyCommands: guards.DenyCommands}
+	if box := guards.Sandbox; box != nil {
+		req.Guards.Writable, req.Guards.Hidden = []string{box.Root, box.Temp}, box.Hidden
+	}
+	_ = wire.Send(l.conn, req, wire.Descriptors(files...)...)
+}
+
+// receive returns the next reply, or errNoAnswer if the keeper has gone.
+func (l *link) receive(ctx context.Context) (reply, error) {
 	select {
-	case <-l.gone:
-	case <-time.After(wait):
-	}
-	l.close()
-}
-
-func (c *Call) request(stdout, stderr io.Writer) keeper.Request {
-	req := keeper.Request{
-		Op: keeper.Run, Version: keeper.Version, Home: []byte(c.Home), Dir: []byte(c.Dir), Stdin: c.Stdin != nil, Jobs: c.ListJobs,
-	}
-	for _, command := range c.Commands {
-		req.Commands = append(req.Commands, []byte(command))
-	}
-	if box := c.Sandbox; box != nil {
-		req.Writable, req.SameRoot = [][]byte{[]byte(box.Root), []byte(box.Temp)}, box.Exact
-	}
-	req.Stdout, req.Stderr = routes(stdout, stderr)
-	return req
-}
-
-// routes spares a pipe where the output is a file that needs none.
-func routes(stdout, stderr io.Writer) (out, err keeper.Route) {
-	null, _ := os.Stat(os.DevNull)
-	outFile, errFile := stat(stdout), stat(stderr)
-	if os.SameFile(outFile, null) {
-		out = keeper.Dropped
-	}
-	if os.SameFile(errFile, null) {
-		err = keeper.Dropped
-	} else if os.SameFile(errFile, outFile) {
-		err = keeper.Merged
-	}
-	return out, err
-}
-
-func stat(w io.Writer) (info os.FileInfo) {
-	if f, ok := w.(*os.File); ok {
-		info, _ = f.Stat()
-	}
-	return info
-}
-
-func (l *link) run(ctx context.Context, call Call) (outcomes []Outcome, err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	stdout, stderr := call.Output(0)
-	req := call.request(stdout, stderr)
-	_ = keeper.Send(l.conn, req)
-	for i := range call.Commands {
-		started, err := l.started(ctx, i)
-		if err != nil {
-			return outcomes, err
-		}
-		if i > 0 {
-			stdout, stderr = call.Output(i)
-		}
-		if started.NewShell == "" {
-			started.NewShell = l.newShell
-		}
-		l.newShell = ""
-		if started.NewShell != "" && call.NewShell != nil {
-			call.NewShell(i, started.NewShell)
-		}
-		out, input := startPumps(&req, started.files, stdout, stderr)
-		if input != nil {
-			defer input.Close() // later commands read it too
-			go feed(input, call.Stdin)
-		}
-		outcome, err := l.await(ctx, &call, started.Scope, out)
-		outcomes = append(outcomes, outcome)
-		if err != nil || outcome.Ending == Interrupted {
-			send(l.conn, keeper.Leave)
-			return outcomes, err
-		}
-		send(l.conn, keeper.Next)
-	}
-	return outcomes, nil
-}
-
-// started waits for the command with index i to start, which for the first means a wait in the queue.
-func (l *link) started(ctx context.Context, i int) (reply, error) {
-	cancelled := ctx.Done()
-	var giveUp <-chan time.Time
-	for {
-		select {
-		case r, ok := <-l.replies:
-			switch {
-			case !ok && i == 0:
-				l.broken = true
-				return r, errNoAnswer
-			case !ok:
-				return r, l.lost(procs.Scope{})
-			case r.Error != "":
-				return r, cmp.Or(ctx.Err(), fault.New(r.Code, "%s", r.Error))
-			}
-			return r, nil
-		case <-cancelled: // only the keeper knows whether it is too late
-			send(l.conn, keeper.Withdraw)
-			cancelled, giveUp = nil, time.After(stopWait)
-		case <-giveUp:
-			l.broken = true
-			return reply{}, ctx.Err()
-		}
-	}
-}
-
-// startPumps starts to copy the outputs among a command's files, and returns its input, if that came too.
-func startPumps(req *keeper.Request, files []*os.File, stdout, stderr io.Writer) (out *pumps, input *os.File) {
-	out = &pumps{broken: make(chan struct{})}
-	writers := []io.Writer{stdout, stderr}
-	for i, route := range []keeper.Route{req.Stdout, req.Stderr} {
-		if route == keeper.Piped && len(files) > 0 {
-			out.add(files[0], writers[i])
-			files = files[1:]
-		}
-	}
-	if len(files) > 0 {
-		input = files[0]
-	}
-	return out, input
-}
-
-func feed(pipe *os.File, stdin io.Reader) {
-	_, _ = io.Copy(pipe, stdin) // a command need not read it all
-	pipe.Close()
-}
-
-// linger is how long output is still taken after a command has ended, if
-// something holds its pipes: that may be a filter, as in cmd > >(tee log).
-const linger = 100 * time.Millisecond
-
-// await sees one command to its end.
-func (l *link) await(ctx context.Context, call *Call, scope procs.Scope, out *pumps) (Outcome, error) {
-	outcome := Outcome{PID: scope.Shell}
-	request := keeper.Abort
-	select {
-	case done, ok := <-l.replies:
+	case r, ok := <-l.replies:
 		if !ok {
-			err := l.lost(scope)
-			_ = out.finish(0)
-			outcome.Ending = Interrupted
-			return outcome, err
+			return r, errNoAnswer
 		}
-		outcome.Status, outcome.Signal, outcome.Jobs = done.Status, done.Signal, done.Jobs
-		return outcome, out.finish(linger)
-	case <-after(call.Timeout):
-		outcome.Ending = TimedOut
-	case <-after(call.Detach):
-		outcome.Ending, request = Detached, keeper.Detach
+		return r, r.err()
 	case <-ctx.Done():
-		outcome.Ending = Interrupted
-	case <-out.broken:
-		outcome.Ending = Interrupted
+		return reply{}, ctx.Err()
 	}
-	err := l.cutShort(request, out)
-	select {
-	case done, ok := <-l.replies:
-		outcome.Jobs = done.Jobs
-		if ok {
-			return outcome, err
-		}
-	case <-time.After(stopWait):
-	}
-	return outcome, l.lost(scope)
 }
 
-// cutShort ends the output and then makes request, so that bash's remarks on a
-// kill stay out of the output. But a slow reader must not put off the kill.
-func (l *link) cutShort(request keeper.Op, out *pumps) (err error) {
-	finished := make(chan error, 1)
-	go func() { finished <- out.finish(0) }()
-	select {
-	case err = <-finished:
-		send(l.conn, keeper.Release)
-		send(l.conn, request)
-	case <-time.After(linger):
-		send(l.conn, request)
-		err = <-finished
-		send(l.conn, keeper.Release)
-	}
-	return err
-}
-
-// lost kills what a keeper that is gone can no longer.
-func (l *link) lost(scope procs.Scope) error {
-	l.broken = true
-	if scope.Shell != 0 {
-		_ = syscall.Kill(scope.Shell, syscall.SIGKILL)
-		scope.Kill()
-	}
-	return fault.New(fault.IO, "the command was killed, because its session was stopped or the process that held its shell died; the next call gets a new shell")
-}
-
-// after is time.After, but never fires for 0.
-func after(d time.Duration) <-chan time.Time {
-	if d <= 0 {
-		return nil
-	}
-	return time.After(d)
+// send asks for op. If the keeper is gone, the next read says so.
+func send(conn *net.UnixConn, op wire.Op) {
+	_ = wire.Send(conn, wire.Request{Op: op, Version: wire.Version})
 }

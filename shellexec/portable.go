@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"adze/internal/base/fault"
+	"adze/shellexec/internal/winbash"
 )
 
 func unsupported(what string) error {
@@ -25,12 +26,12 @@ func Run(ctx context.Context, call Call) ([]Outcome, error) {
 	switch err := call.check(); {
 	case err != nil:
 		return nil, err
-	case call.Sandbox != nil:
-		return nil, fault.New(fault.Denied, "the sandbox needs the Linux kernel's Landlock, so nothing was run")
+	case call.Sandbox != nil || call.Offline:
+		return nil, fault.New(fault.Denied, "the sandbox and guard.network need the Linux kernel, so nothing was run; use WSL or a Linux container, or turn them off")
 	case len(call.Commands) > 1:
 		return nil, unsupported("a list of commands")
-	case call.Detach > 0:
-		return nil, unsupported("a start in the background")
+	case call.Background:
+		return nil, unsupported("a job")
 	}
 	limited := ctx
 	if call.Timeout > 0 {
@@ -38,11 +39,15 @@ func Run(ctx context.Context, call Call) ([]Outcome, error) {
 		limited, cancel = context.WithTimeout(ctx, call.Timeout)
 		defer cancel()
 	}
-	if call.Env == nil {
-		call.Env = os.Environ()
+	bash, found := winbash.Find(os.Getenv("PATH"), os.Getenv("SystemRoot"))
+	if runtime.GOOS != "windows" {
+		bash, found = "bash", true
 	}
-	cmd := exec.CommandContext(limited, "bash", "-c", "--", call.Commands[0])
-	cmd.Dir, cmd.Env, cmd.Stdin = cmp.Or(call.Dir, call.Home), unattended(call.Env), call.Stdin
+	if !found {
+		return nil, fault.New(fault.NotFound, "there is no bash beside git.exe or on PATH, other than WSL's; install Git for Windows")
+	}
+	cmd := exec.CommandContext(limited, bash, "-c", "--", call.Commands[0])
+	cmd.Dir, cmd.Env, cmd.Stdin = cmp.Or(call.Dir, call.Home), call.environment(), call.Stdin
 	stdout, stderr := call.Output(0)
 	cmd.Stdout, cmd.Stderr = struct{ io.Writer }{stdout}, struct{ io.Writer }{stderr} // by pipes, which a job cannot hold past the call
 	cmd.WaitDelay = 100 * time.Millisecond
@@ -51,7 +56,7 @@ func Run(ctx context.Context, call Call) ([]Outcome, error) {
 		return cmd.Process.Kill()
 	}
 	if err := cmd.Run(); errors.Is(err, exec.ErrNotFound) {
-		return nil, fault.New(fault.NotFound, "bash is not on PATH; install it (on Windows it comes with Git)")
+		return nil, fault.New(fault.NotFound, "bash is not on PATH; install it")
 	} else if cmd.ProcessState == nil {
 		return nil, err
 	}
@@ -82,6 +87,26 @@ func (s *Session) Run(ctx context.Context, call Call) ([]Outcome, error) {
 		call.NewShell(0, "there are no lasting shells on "+runtime.GOOS+", so each call has a new one")
 	}
 	return Run(ctx, call)
+}
+
+// RunKeeper fails, since this system has no keepers.
+func RunKeeper([]string) error { return unsupported("a lasting shell") }
+
+// ForFolder returns a session that holds no jobs.
+func ForFolder(string, string, time.Duration) *Session { return new(Session) }
+
+// Jobs finds none.
+func (*Session) Jobs(context.Context, Guards) ([]Job, error) { return nil, nil }
+
+// News finds none.
+func (*Session) News(context.Context, Guards) []Job { return nil }
+
+// Kill finds no job.
+func (*Session) Kill(context.Context, Guards, int) (Job, error) { return Job{}, unsupported("a job") }
+
+// Wait finds no job.
+func (*Session) Wait(context.Context, Guards, Wait) (Job, Wakeup, error) {
+	return Job{}, JobEnded, unsupported("a job")
 }
 
 // Stop has nothing to stop.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -19,12 +20,17 @@ type pumps struct {
 	once    sync.Once
 	broken  chan struct{} // closed when a writer has failed with err
 	err     error
+	held    atomic.Bool // a pipe still had a writer when the copying stopped
 }
 
 func (ps *pumps) add(pipe *os.File, w io.Writer) {
 	ps.pipes = append(ps.pipes, pipe)
 	ps.running.Go(func() {
-		if err := pump(pipe, w); err != nil {
+		held, err := pump(pipe, w)
+		if held {
+			ps.held.Store(true)
+		}
+		if err != nil {
 			ps.once.Do(func() { ps.err = err; close(ps.broken) })
 		}
 	})
@@ -47,11 +53,11 @@ const (
 	largeBuffer = 256 << 10
 )
 
-// pump copies pipe to w until its end or its deadline.
-func pump(pipe *os.File, w io.Writer) error {
+// pump copies pipe to w until its end, or until its deadline, in which case something still holds it.
+func pump(pipe *os.File, w io.Writer) (held bool, err error) {
 	raw, err := pipe.SyscallConn()
 	if err != nil {
-		return err
+		return false, err
 	}
 	buf := make([]byte, smallBuffer)
 	for {
@@ -59,10 +65,10 @@ func pump(pipe *os.File, w io.Writer) error {
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			break
 		} else if err != nil {
-			return nil
+			return false, nil
 		}
 		if _, err := w.Write(buf[:n]); err != nil {
-			return err
+			return false, err
 		}
 		if n == len(buf) && n < largeBuffer {
 			buf = make([]byte, largeBuffer)
@@ -75,7 +81,7 @@ func pump(pipe *os.File, w io.Writer) error {
 	_ = raw.Control(func(fd uintptr) { left = pending(fd) })
 	_ = pipe.SetReadDeadline(time.Time{})
 	_, err = io.CopyN(struct{ io.Writer }{w}, pipe, int64(left))
-	return err
+	return true, err
 }
 
 func pending(pipe uintptr) int {

@@ -142,7 +142,7 @@ func TestASessionWhoseSocketWasRemovedSparesItsSuccessor(t *testing.T) {
 	s := named(t)
 	f := newFixture(t, s.Run)
 	f.sh("echo $PPID >old")
-	if err := os.Remove(s.socket); err != nil {
+	if err := os.Remove(s.socket()); err != nil {
 		t.Fatal(err)
 	}
 	f.sh("v=new; kill $(<old)")
@@ -164,9 +164,7 @@ func TestSessionRefusesAnotherSandbox(t *testing.T) {
 	refused("a sandbox in an open session")
 
 	f.run = named(t).Run
-	f.sh("mkdir sub")
-	f.sandbox = &Sandbox{Root: f.dir + "/sub", Temp: f.sandbox.Temp, Exact: true}
-	refused("a narrower root")
+	f.sh(":")
 	f.sandbox = nil
 	refused("no sandbox in a sandboxed session")
 }
@@ -174,7 +172,7 @@ func TestSessionRefusesAnotherSandbox(t *testing.T) {
 func BenchmarkCall(b *testing.B) {
 	s := Named(b.TempDir(), "bench", time.Minute)
 	defer s.Stop() //nolint:errcheck // it would leave by itself
-	call := Call{Commands: []string{"true"}, Home: "/", Output: func(int) (io.Writer, io.Writer) { return io.Discard, io.Discard }}
+	call := Call{Commands: []string{"true"}, Guards: Guards{Home: "/"}, Output: func(int) (io.Writer, io.Writer) { return io.Discard, io.Discard }}
 	for b.Loop() {
 		if _, err := s.Run(b.Context(), call); err != nil {
 			b.Fatal(err)

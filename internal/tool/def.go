@@ -45,6 +45,8 @@ type Def[Req any, Res Result] struct {
 	Info
 	Action string // the subcommand, if it is one; the request then embeds Subcommand
 	Twin   string // another tool, whose hooks see this one's calls too
+	// ResultTwin is another tool whose after hooks alone see them, since it has results of the same kind.
+	ResultTwin string
 
 	// Run does the work. A result beside an error is what was done before the failure.
 	Run func(context.Context, *Env, Req) (Res, error)
@@ -152,6 +154,7 @@ func (d *Def[Req, Res]) hooks(env *Env, when string) []config.Hook {
 	var hooks []config.Hook
 	for _, h := range env.Config.Hooks {
 		named := len(h.Tools) == 0 || slices.Contains(h.Tools, d.Name) || slices.Contains(h.Tools, d.Twin)
+		named = named || when == config.After && slices.Contains(h.Tools, d.ResultTwin)
 		if h.When == when && named {
 			hooks = append(hooks, h)
 		}

@@ -31,6 +31,7 @@ func All() []tool.Info {
 		edit.Patch.Info,
 		edit.Undo.Info,
 		shell.Tool.Info,
+		shell.WaitJob.Info,
 		prompt.Tool.Info,
 		prompt.Skill.Info,
 		subagent.Tool.Info,

@@ -76,40 +76,44 @@ func openaiShell() entry {
 	}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
 		action := cmp.Or(a.Action, &a.shellAction)
-		answer := func(outputs []shell.Output, more ...commandOutput) string {
+		answer := func(r *shell.Result, more ...commandOutput) string {
 			item := shellOutput{outputItem: a.answer("shell_call_output"), MaxOutput: action.MaxOutput, Output: []commandOutput{}}
-			for _, out := range outputs {
-				item.Output = append(item.Output, commandOutputOf(out))
+			for _, out := range r.Output {
+				item.Output = append(item.Output, commandOutputOf(out, env.Names))
+			}
+			if news := r.NewsText(); news != "" && len(item.Output) > 0 {
+				last := &item.Output[len(item.Output)-1]
+				last.Stderr = tool.EndLine(last.Stderr) + news
 			}
 			item.Output = append(item.Output, more...)
 			return encoded(item)
 		}
-		env = printing(env, func(w *tool.Writer, r *shell.Result) { io.WriteString(w, answer(r.Output)) })
-		outputs, err := action.run(ctx, env)
+		env = printing(env, func(w *tool.Writer, r *shell.Result) { io.WriteString(w, answer(r)) })
+		r, err := action.run(ctx, env)
 		if err != nil { // the API has no other way to say so; the status is that of 'adze sh'
 			failure := commandOutput{Stderr: env.Style.ErrorText(err), Outcome: shell.Outcome{Type: shell.Exited, ExitCode: new(125)}}
-			return Result{}, saidAs(answer(outputs, failure), err)
+			return Result{}, saidAs(answer(r, failure), err)
 		}
-		return Result{Text: answer(outputs), Truncated: slices.ContainsFunc(outputs, func(out shell.Output) bool { return out.Truncated != nil })}, nil
+		return Result{Text: answer(r), Truncated: slices.ContainsFunc(r.Output, func(out shell.Output) bool { return out.Truncated != nil })}, nil
 	})
 }
 
-func (a *shellAction) run(ctx context.Context, env *tool.Env) ([]shell.Output, error) {
+func (a *shellAction) run(ctx context.Context, env *tool.Env) (*shell.Result, error) {
 	if len(a.Commands) == 0 {
-		return nil, invalid("No commands provided. Parameter `commands` is required: an array of strings.")
+		return new(shell.Result), invalid("No commands provided. Parameter `commands` is required: an array of strings.")
 	}
 	r, err := shell.Tool.Call(ctx, env, shell.Request{Command: a.Commands, Timeout: timeout(a.Timeout, time.Millisecond), MaxChars: a.MaxOutput, Patches: true})
-	if r == nil {
-		return nil, err
-	}
-	return r.Output, err
+	return cmp.Or(r, new(shell.Result)), err
 }
 
 // commandOutputOf puts adze's notes into the streams, since the API refuses fields and outcomes that it does not know.
-func commandOutputOf(out shell.Output) commandOutput {
+func commandOutputOf(out shell.Output, names tool.Names) commandOutput {
 	c := commandOutput{out.Stdout, out.Stderr, out.Outcome}
 	if out.Truncated != nil {
 		c.Stdout = tool.EndLine(c.Stdout) + out.Truncated.Notes()
+	}
+	if notes := out.Notes(names); notes != "" {
+		c.Stderr = tool.EndLine(c.Stderr) + notes
 	}
 	if out.Notice != "" {
 		c.Stderr = "[SYSTEM: " + out.Notice + "]\n" + c.Stderr

@@ -75,7 +75,7 @@ func (s *Set) Call(ctx context.Context, name string, args []byte) Result {
 	env := s.env.WithStyle(e.set.style).WithCaller(callerNames{s, &e}, s.env.Rights)
 	result, err := e.call(ctx, env, args)
 	if err == nil {
-		return result.tidy(env)
+		return e.withNews(ctx, env, result).tidy(env)
 	}
 	if errors.As(err, new(badCall)) {
 		env.LogRefusal(name, args, err)

@@ -26,7 +26,7 @@ func tables() []table {
 	agentlayer := func(codex bool) []entry {
 		return []entry{
 			claudeRead(), opencodeGrep(spill), opencodeGlob(spill), opencodeList(spill),
-			bashTool(codex), codexShellCommand(),
+			bashTool(codex), jobTool(), codexShellCommand(), codexExec(), codexWriteStdin(),
 			listedIf(!codex, claudeEdit()), listedIf(!codex, claudeMultiEdit()), listedIf(!codex, claudeWrite()), listedIf(codex, codexPatch()),
 			skillTool(), claudeFetch(), webSearchTool(), agentTool(),
 		}
@@ -35,7 +35,7 @@ func tables() []table {
 		{name: "opencode", style: opencode.Style, entries: func() []entry {
 			return []entry{
 				opencodeRead(), opencodeGrep(!spill), opencodeGlob(!spill), opencodeList(!spill),
-				bashTool(false),
+				bashTool(false), jobTool(),
 				opencodeEdit(), opencodeWrite(), opencodePatch(),
 				skillTool(), opencodeFetch(), webSearchTool(), agentTool(),
 			}
@@ -43,7 +43,7 @@ func tables() []table {
 		{name: "gemini", style: gemini.Style, entries: func() []entry {
 			return []entry{
 				geminiRead(), geminiGrep(), geminiGlob(), geminiList(),
-				geminiShell(),
+				geminiShell(), jobTool(),
 				geminiReplace(), geminiWrite(),
 				listedIf(false, renamed("activate_skill", skillTool())), webSearchTool(), agentTool(),
 			}

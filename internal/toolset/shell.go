@@ -11,10 +11,15 @@ import (
 	"adze/internal/tools/shell"
 )
 
-const shellAdvice = " There is no stdin and no terminal, so choose flags that avoid prompts. Start a server in the background with &. " +
-	"Long output keeps its head and tail, and names a file that has all of it. To search, read or edit files, prefer the tools made for that."
+const shellAdvice = " Without tty there is no stdin. Long output keeps its head, tail and errors, and names a file with all of it. " +
+	"To search, read or edit files, prefer the tools made for that."
 
-const bashDescription = "Run a command in bash. In a session, the folder, variables and background jobs last between calls." + shellAdvice
+const (
+	bashPurpose = "Run a command in bash. In a session, the folder, variables and background jobs last between calls."
+	// plainBashDescription is for a tool that declares no parameters for jobs.
+	plainBashDescription = bashPurpose + " There is no stdin, so choose flags that avoid prompts. Start a server with &. " +
+		"Long output keeps its head, tail and errors, and names a file with all of it."
+)
 
 // bashOptions are the parameters that all bash tools take beside the command.
 type bashOptions struct {
@@ -36,11 +41,15 @@ func bashTool(patches bool) entry {
 	type args struct {
 		Command string `param:"command,expected" doc:"The command; it may have several lines."`
 		bashOptions
+		Background bool `param:"run_in_background" flag:"background" doc:"Return at once with a job's id; for servers and long work."`
+		jobOptions
 		Restart bool `param:"restart"`
 	}
-	t := entry{name: "bash", description: bashDescription, tool: shell.Tool.Info, role: shellRole}
+	t := entry{name: "bash", description: bashPurpose + shellAdvice, tool: shell.Tool.Info, role: shellRole}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-		return bash(ctx, env, a.Command, a.Restart, a.bashOptions, patches)
+		return bash(ctx, env, a.Command, a.bashOptions, shell.Request{
+			Restart: a.Restart, Background: a.Background, Terminal: a.Terminal, Until: a.Until, Patches: patches,
+		})
 	})
 }
 
@@ -49,10 +58,13 @@ func anthropicBash() entry {
 		Command string `param:"command" doc:"The command; it may have several lines. Required, but for a restart."`
 		Restart bool   `param:"restart" doc:"End the shell and its jobs, and start a new one."`
 		bashOptions
+		Background bool   `param:"run_in_background"`
+		Terminal   bool   `param:"tty"`
+		Until      string `param:"until"`
 	}
-	t := entry{name: "bash", description: bashDescription, tool: shell.Tool.Info, role: shellRole, native: &native{"anthropic", "bash_20250124", "bash"}}
+	t := entry{name: "bash", description: plainBashDescription, tool: shell.Tool.Info, role: shellRole, native: &native{"anthropic", "bash_20250124", "bash"}}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-		return bash(ctx, env, a.Command, a.Restart, a.bashOptions, false)
+		return bash(ctx, env, a.Command, a.bashOptions, shell.Request{Restart: a.Restart, Background: a.Background, Terminal: a.Terminal, Until: a.Until})
 	})
 }
 
@@ -62,20 +74,21 @@ func codexShellCommand() entry {
 		Workdir string  `param:"workdir" doc:"The folder to run this one command in."`
 		Timeout float64 `param:"timeout_ms,min=0" doc:"Milliseconds until the command is killed; 10000 if absent."`
 	}
-	t := entry{name: "shell_command", description: bashDescription, tool: shell.Tool.Info, role: shellRole, unlisted: true}
+	t := entry{name: "shell_command", description: plainBashDescription, tool: shell.Tool.Info, role: shellRole, unlisted: true}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-		return bash(ctx, env, a.Command, false, bashOptions{Timeout: cmp.Or(a.Timeout, 10_000), Workdir: a.Workdir}, true)
+		return bash(ctx, env, a.Command, bashOptions{Timeout: cmp.Or(a.Timeout, 10_000), Workdir: a.Workdir}, shell.Request{Patches: true})
 	})
 }
 
-func bash(ctx context.Context, env *tool.Env, command string, restart bool, options bashOptions, patches bool) (Result, error) {
-	req := shell.Request{Command: tool.Strings{command}, Cwd: options.Workdir, Timeout: timeout(options.Timeout, time.Millisecond)}
-	if restart {
-		req = shell.Request{Restart: true}
-	} else if strings.TrimSpace(command) == "" {
+// bash completes req with a command and its options, and runs it.
+func bash(ctx context.Context, env *tool.Env, command string, options bashOptions, req shell.Request) (Result, error) {
+	if req.Restart {
+		return sh(ctx, env, shell.Request{Restart: true, Patches: req.Patches})
+	}
+	if strings.TrimSpace(command) == "" {
 		return Result{}, invalid("No command provided. Parameter `command` is required: a string.")
 	}
-	req.Patches = patches
+	req.Command, req.Cwd, req.Timeout = tool.Strings{command}, options.Workdir, timeout(options.Timeout, time.Millisecond)
 	return sh(ctx, env, req)
 }
 
@@ -86,8 +99,9 @@ func geminiShell() entry {
 		Dir         string  `param:"dir_path" alias:"directory" doc:"The folder to run in."`
 		Timeout     float64 `param:"timeout_ms,min=0" doc:"Milliseconds until the command is killed; 120000 if absent."`
 		Seconds     float64 `param:"timeout,min=0"`
-		Background  bool    `param:"is_background" doc:"Return at once with the process id, and leave the command running."`
+		Background  bool    `param:"is_background" alias:"run_in_background" flag:"background" doc:"Return at once with a job's id; for servers and long work."`
 		Delay       float64 `param:"delay_ms,min=0"`
+		jobOptions
 	}
 	t := entry{
 		name: "run_shell_command", tool: shell.Tool.Info, role: shellRole,
@@ -98,16 +112,20 @@ func geminiShell() entry {
 			return Result{}, invalid("Command cannot be empty. Parameter `command` is required: a string.")
 		}
 		req := shell.Request{Command: tool.Strings{a.Command}, Cwd: a.Dir, Timeout: cmp.Or(timeout(a.Timeout, time.Millisecond), timeout(a.Seconds, time.Second))}
-		if a.Background {
-			req.Background = *timeout(cmp.Or(a.Delay, 200), time.Millisecond)
+		req.Background, req.Terminal, req.Until, req.NoSession = a.Background, a.Terminal, a.Until, true
+		if a.Background && a.Until == "" {
+			req.Wait = timeout(cmp.Or(a.Delay, 200), time.Millisecond)
 		}
-		req.NoSession = true
 		return sh(ctx, env, req)
 	})
 }
 
 func sh(ctx context.Context, env *tool.Env, req shell.Request) (Result, error) {
 	r, err := shell.Tool.Call(ctx, env, req)
+	return shellResult(env, r, err)
+}
+
+func shellResult(env *tool.Env, r *shell.Result, err error) (Result, error) {
 	if r == nil {
 		return Result{}, err
 	}

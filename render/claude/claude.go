@@ -26,7 +26,7 @@ func render(w *tool.Writer, result tool.Result) bool {
 	case *read.Result:
 		writeRead(w, r)
 	case *shell.Result:
-		writeShell(w, r)
+		r.WriteCommands(w, writeCommand)
 	default:
 		return false
 	}
@@ -79,25 +79,24 @@ func errorText(err error) string {
 	return edit.WithNotes(err, fmt.Sprintf("Error: Could not find a match for the provided old_string in %s. %s", missed.Path, missed.Advice()))
 }
 
-func writeShell(w *tool.Writer, r *shell.Result) {
-	if len(r.Output) == 0 {
-		r.WriteText(w)
+func writeCommand(w *tool.Writer, out *shell.Output) {
+	if out.Outcome.Type == shell.Detached {
+		shell.WriteCommand(w, out)
+		return
 	}
-	for _, out := range r.Output {
-		status := -1
-		if out.Outcome.Type == shell.Exited && out.Signal == 0 {
-			status = out.Outcome.Status()
-		}
-		text := fmt.Sprintf("Exit code: %d\n%s", status, out.Stdout)
-		if out.Stderr != "" {
-			text += "\nSTDERR: " + out.Stderr
-		}
-		if out.Truncated != nil {
-			text = tool.EndLine(text) + "\n" + out.Truncated.Notes()
-		}
-		if out.Outcome.Type == shell.TimedOut {
-			text = tool.EndLine(text) + "\n" + reminder(fmt.Sprintf("Command timed out after %dms", time.Duration(out.Timeout).Milliseconds()))
-		}
-		io.WriteString(w, tool.EndLine(text))
+	status := -1
+	if out.Outcome.ExitCode != nil && out.Signal == 0 {
+		status = *out.Outcome.ExitCode
 	}
+	text := fmt.Sprintf("Exit code: %d\n%s", status, out.Stdout)
+	if out.Stderr != "" {
+		text += "\nSTDERR: " + out.Stderr
+	}
+	if out.Truncated != nil {
+		text = tool.EndLine(text) + "\n" + out.Truncated.Notes()
+	}
+	if out.Outcome.Type == shell.TimedOut {
+		text = tool.EndLine(text) + "\n" + reminder(fmt.Sprintf("Command timed out after %dms", time.Duration(out.Timeout).Milliseconds()))
+	}
+	io.WriteString(w, tool.EndLine(text))
 }

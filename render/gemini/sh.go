@@ -8,11 +8,16 @@ import (
 	"strings"
 	"time"
 
+	"adze/internal/tool"
 	"adze/internal/tools/shell"
 )
 
 // shCommand prints eight labelled lines.
-func shCommand(w io.Writer, out *shell.Output) {
+func shCommand(w *tool.Writer, out *shell.Output) {
+	if out.Outcome.Type == shell.Detached && !out.Started {
+		shell.WriteCommand(w, out)
+		return
+	}
 	if out.Outcome.Type == shell.Detached {
 		text := cmp.Or(strings.TrimRight(out.Stdout+out.Stderr, "\n"), "(empty)")
 		fmt.Fprintf(w, "Command is running in background. PID: %d. Initial output:\n%s\n%s", out.Group, text, out.Truncated.Notes())
@@ -22,16 +27,16 @@ func shCommand(w io.Writer, out *shell.Output) {
 		fmt.Fprintf(w, "%s: %s\n", label, cmp.Or(strings.ToValidUTF8(strings.TrimRight(value, "\n"), "\uFFFD"), filler))
 	}
 	exitCode := ""
-	if out.Outcome.Type == shell.Exited {
+	if out.Outcome.ExitCode != nil {
 		exitCode = strconv.Itoa(out.Outcome.Status())
 	}
-	line("Command", out.Command, "(none)")
+	line("Command", out.ShortCommand(), "(none)")
 	line("Directory", out.Dir, "(root)")
 	line("Output", out.Stdout, "(empty)")
 	line("Error", shFailure(out)+out.Stderr, "(none)")
 	line("Exit Code", exitCode, "(none)")
 	line("Signal", nonZero(out.Signal), "(none)")
-	line("Background PIDs", nonZero(out.Jobs...), "(none)")
+	line("Background PIDs", nonZero(out.PIDs...), "(none)")
 	line("Process Group PGID", nonZero(out.Group), "(none)")
 	io.WriteString(w, out.Truncated.Notes())
 }

@@ -40,6 +40,7 @@ type Guard struct {
 	DenyPaths         []string `toml:"deny_paths"`
 	DenyCommands      []string `toml:"deny_commands"`
 	Sandbox           bool     `toml:"sandbox"`
+	Network           *bool    `toml:"network"`           // false leaves commands only loopback
 	ReadBeforeWrite   *bool    `toml:"read_before_write"` // nil leaves it to the toolset
 	SkipRepeatedReads *bool    `toml:"skip_repeated_reads"`
 }
@@ -92,12 +93,15 @@ type Agent struct {
 // Guarded reports whether anything limits what a call may do, so that a flag must not run a program.
 func (c *Config) Guarded() bool {
 	g := &c.Guard
-	return len(c.Roots)+len(g.DenyPaths)+len(g.DenyCommands)+len(c.Hooks) > 0 || g.ReadOnly || g.Sandbox ||
+	return len(c.Roots)+len(g.DenyPaths)+len(g.DenyCommands)+len(c.Hooks) > 0 || g.ReadOnly || g.Sandbox || IsFalse(g.Network) ||
 		IsTrue(g.ReadBeforeWrite) || IsTrue(g.SkipRepeatedReads)
 }
 
 // IsTrue reports whether an optional setting is present and on.
 func IsTrue(setting *bool) bool { return setting != nil && *setting }
+
+// IsFalse reports whether an optional setting is present and off.
+func IsFalse(setting *bool) bool { return setting != nil && !*setting }
 
 // add lays a later source over c.
 func (c *Config) add(later Config) {
@@ -123,6 +127,7 @@ func (c *Config) add(later Config) {
 		g.DenyPaths = append(append(g.DenyPaths, ""), later.Guard.DenyPaths...)
 	}
 	g.DenyCommands = append(g.DenyCommands, later.Guard.DenyCommands...)
+	g.Network = stricter(false, g.Network, later.Guard.Network)
 	g.ReadBeforeWrite = stricter(true, g.ReadBeforeWrite, later.Guard.ReadBeforeWrite)
 	g.SkipRepeatedReads = stricter(true, g.SkipRepeatedReads, later.Guard.SkipRepeatedReads)
 

@@ -43,6 +43,7 @@ func Dial(path string) (*net.UnixConn, error) {
 type Program struct {
 	Args []string // from argument 0
 	Env  []string // nil is this process's
+	Attr syscall.SysProcAttr
 }
 
 // An Origin says how Connect came by its daemon.
@@ -106,6 +107,20 @@ func RemoveStale(path string) bool {
 
 // Pair starts p for this process alone. Its standard input is the other end of the connection.
 func Pair(p Program) (*net.UnixConn, error) {
+	conn, theirs, err := SocketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	if err := start(p, theirs); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// SocketPair returns a connection, and its other end for another process.
+func SocketPair() (*net.UnixConn, *os.File, error) {
 	syscall.ForkLock.RLock() // macOS cannot make a socket and mark it close-on-exec in one step
 	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err == nil {
@@ -114,15 +129,16 @@ func Pair(p Program) (*net.UnixConn, error) {
 	}
 	syscall.ForkLock.RUnlock()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	ours, theirs := os.NewFile(uintptr(fds[0]), "socket"), os.NewFile(uintptr(fds[1]), "socket")
-	defer theirs.Close()
 	defer ours.Close()
-	if err := start(p, theirs); err != nil {
-		return nil, err
+	conn, err := FileConn(ours)
+	if err != nil {
+		theirs.Close()
+		return nil, nil, err
 	}
-	return FileConn(ours)
+	return conn, theirs, nil
 }
 
 // FileConn returns the connection that f is an end of: for a daemon that Pair started, os.Stdin.
@@ -140,7 +156,8 @@ func start(p Program, socket *os.File) error {
 	if err != nil {
 		return err
 	}
-	cmd := &exec.Cmd{Path: binary, Args: p.Args, Env: p.Env, Dir: "/", Stdin: socket, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}
+	p.Attr.Setsid = true
+	cmd := &exec.Cmd{Path: binary, Args: p.Args, Env: p.Env, Dir: "/", Stdin: socket, SysProcAttr: &p.Attr}
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ type Call struct {
 	Spill Spill
 
 	commands [][2]*stream
+	parts    []excerpt // two for each command
+	saved    []*Cut
 }
 
 // A Text is what is shown of one command's output.
@@ -41,28 +43,41 @@ func (c *Call) Next() (stdout, stderr io.Writer) {
 	return pair[0], pair[1]
 }
 
-// Finish returns each command's text, once nothing writes any more.
-func (c *Call) Finish() []Text {
-	var parts []excerpt
-	for _, pair := range c.commands {
-		stdout, stderr := pair[0].excerpt(), pair[1].excerpt()
-		stderr.linesBefore = pair[0].raw.newlines
-		parts = append(parts, stdout, stderr)
+// Texts returns each command's text, once nothing writes any more. It may be asked again under a lower Limit.
+func (c *Call) Texts() []Text {
+	if c.parts == nil {
+		for _, pair := range c.commands {
+			stdout, stderr := pair[0].excerpt(), pair[1].excerpt()
+			stderr.linesBefore = pair[0].raw.newlines
+			c.parts = append(c.parts, stdout, stderr)
+		}
+		c.saved = make([]*Cut, len(c.commands))
 	}
-	shares := share(c.Limit, parts)
+	shares := share(c.Limit, c.parts)
 	texts := make([]Text, len(c.commands))
 	for i, pair := range c.commands {
 		var outCut, errCut bool
-		texts[i].Stdout, outCut = parts[2*i].fit(shares[2*i])
-		texts[i].Stderr, errCut = parts[2*i+1].fit(shares[2*i+1])
-		if outCut || errCut {
-			texts[i].Cut = save(pair[0], pair[1])
-		} else {
+		texts[i].Stdout, outCut = c.parts[2*i].fit(shares[2*i])
+		texts[i].Stderr, errCut = c.parts[2*i+1].fit(shares[2*i+1])
+		if !outCut && !errCut {
+			continue
+		}
+		if c.saved[i] == nil {
+			c.saved[i] = save(pair[0], pair[1])
+		}
+		texts[i].Cut = c.saved[i]
+	}
+	return texts
+}
+
+// Close removes the files of output that was never shown cut.
+func (c *Call) Close() {
+	for i, pair := range c.commands {
+		if c.saved == nil || c.saved[i] == nil {
 			pair[0].file.remove()
 			pair[1].file.remove()
 		}
 	}
-	return texts
 }
 
 // LastLines returns the end of output as a person would see it, within limit.

@@ -31,7 +31,8 @@ func captured(c *Call, stdout, stderr string) Text {
 			w.Write(piece)
 		}
 	}
-	return c.Finish()[0]
+	defer c.Close()
+	return c.Texts()[0]
 }
 
 func TestCuts(t *testing.T) {
@@ -97,7 +98,7 @@ func TestCommandsShareTheLimit(t *testing.T) {
 		stdout, _ := c.Next()
 		io.WriteString(stdout, text)
 	}
-	got := c.Finish()
+	got := c.Texts()
 	if got[1].Stdout != "short\n" || got[1].Cut != nil || got[2].Stdout != "51\n52\n[... 45 lines omitted ...]\n98\n99\n" || got[0].Cut.File == got[2].Cut.File {
 		t.Errorf("got %+v", got)
 	}

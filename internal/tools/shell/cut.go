@@ -1,19 +1,82 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
+	"adze/internal/base/state"
+	"adze/internal/engine/capture"
 	"adze/internal/tool"
 )
 
-// Cut is the last trim. The capture has kept to the budget, but a style may spend more on the same text, as JSON's escapes do.
-func (r *Result) Cut(_ context.Context, b *tool.Budget) {
-	if b.Fits() {
-		return
+// maxHeldOutput bounds plain output that cannot stream, because it goes into JSON or through a hook.
+const maxHeldOutput = 16 << 20
+
+// newCapture returns the place for the output of some commands. maxChars, if not 0, is a further cap.
+func newCapture(env *tool.Env, commands, maxChars int) *capture.Call {
+	limit := capture.Size{Lines: capture.Unlimited, Bytes: maxHeldOutput, Chars: cmp.Or(maxChars, capture.Unlimited)}
+	if env.Agent() {
+		caps := env.Limits()
+		limit.Lines, limit.Bytes = caps.Lines, min(caps.Bytes, maxHeldOutput)
+		if env.Withheld { // after the hooks, the text can only be cut blindly
+			const frameBytes = 800 // for the labels and notes of one command
+			limit.Bytes -= min(frameBytes*commands, limit.Bytes/4)
+		}
 	}
+	return &capture.Call{Limit: limit, Clean: env.Agent(), Spill: capture.Spill{Create: spillCreator(env, "sh"), MaxBytes: state.MaxSpill}}
+}
+
+func spillCreator(env *tool.Env, kind string) func() (*os.File, error) {
+	return func() (*os.File, error) { return state.CreateSpill(env.Workspace.SpillName(kind)) }
+}
+
+// takeOutput fills in what the commands printed.
+func (r *Result) takeOutput(env *tool.Env, captured *capture.Call) {
+	r.setTexts(captured.Texts())
+	if env.Withheld {
+		captured.Close()
+	} else {
+		r.captured = captured
+	}
+}
+
+func (r *Result) setTexts(texts []capture.Text) {
+	for i, text := range texts[:min(len(texts), len(r.Output))] {
+		out := &r.Output[i]
+		out.Stdout, out.Stderr, out.Truncated = text.Stdout, text.Stderr, nil
+		if cut := text.Cut; cut != nil {
+			out.Truncated = &Cut{Bytes: cut.Bytes, File: cut.File, SavedBytes: cut.Saved}
+			if cut.Err != nil {
+				out.Truncated.Error = cut.Err.Error()
+			}
+		}
+	}
+}
+
+// leastBytes of output are shown, whatever the budget.
+const leastBytes = 200
+
+// Cut makes room for what the style adds to the output: labels, notes, JSON's escapes.
+func (r *Result) Cut(_ context.Context, b *tool.Budget) {
+	if captured := r.captured; captured != nil {
+		defer captured.Close()
+		if !b.Fits() {
+			b.Fit(leastBytes, captured.Limit.Bytes, func(n int) {
+				captured.Limit.Bytes = n
+				r.setTexts(captured.Texts())
+			})
+		}
+	} else if !b.Fits() {
+		r.cutText(b)
+	}
+}
+
+// cutText cuts the text that hooks have left.
+func (r *Result) cutText(b *tool.Budget) {
 	longest := 0
 	for i := range r.Output {
 		longest = max(longest, len(r.Output[i].Stdout), len(r.Output[i].Stderr))
@@ -25,7 +88,6 @@ func (r *Result) Cut(_ context.Context, b *tool.Budget) {
 			out.Stdout, out.Stderr = withoutMiddle(whole[i].Stdout, n), withoutMiddle(whole[i].Stderr, n)
 		}
 	}
-	const leastBytes = 200
 	most := b.Fit(leastBytes, longest, keep)
 	for i := range r.Output {
 		if out := &r.Output[i]; out.Truncated == nil && (out.Stdout != whole[i].Stdout || out.Stderr != whole[i].Stderr) {

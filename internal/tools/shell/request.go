@@ -19,8 +19,12 @@ type Request struct {
 	Stdin   bool             `json:"stdin,omitempty"`
 	Sandbox bool             `json:"sandbox,omitempty"`
 
-	// Background, with one command and outside a session, is how long to wait before leaving it running.
-	Background config.Duration `json:"background,omitempty"`
+	// Each of these three runs the one command as a job. The call then waits for
+	// it, up to Timeout, unless Background alone is set or Wait gives another time.
+	Background bool             `json:"background,omitempty"`
+	Terminal   bool             `json:"tty,omitempty"`
+	Until      string           `json:"until,omitempty"`
+	Wait       *config.Duration `json:"wait,omitempty"`
 
 	Restart bool `json:"restart,omitempty"` // before the commands, if there are any
 	Stop    bool `json:"stop,omitempty"`
@@ -32,6 +36,8 @@ type Request struct {
 	Input     io.Reader `json:"-"` // for Stdin
 	Stream    *Stream   `json:"-"` // if set, the output goes there as it comes, and not into the result
 }
+
+func (r Request) startsJob() bool { return r.Background || r.Terminal || r.Until != "" }
 
 // ReadsOnly lets the list of sessions through in read-only mode.
 func (r Request) ReadsOnly() bool { return r.List }

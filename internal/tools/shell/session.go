@@ -3,9 +3,9 @@ package shell
 import (
 	"context"
 	"io"
-	"slices"
 	"time"
 
+	"adze/internal/base/config"
 	"adze/internal/base/fault"
 	"adze/internal/base/state"
 	"adze/internal/tool"
@@ -29,15 +29,31 @@ func sessionShell(env *tool.Env) (*shellexec.Session, error) {
 	return shellexec.Named(dir, env.Config.Session, shellIdle), nil
 }
 
-func stopShell(env *tool.Env) (*Result, error) {
-	session, err := sessionShell(env)
-	if err == nil && session != nil {
-		_, err = session.Stop()
+// jobHolder returns the session, or outside one the holder of the folder's jobs.
+func jobHolder(env *tool.Env) (*shellexec.Session, error) {
+	if session, err := sessionShell(env); session != nil || err != nil {
+		return session, err
 	}
-	if err == nil {
-		err = env.ForgetReads()
-	}
+	dir, err := state.Path(shellsFolder)
 	if err != nil {
+		return nil, fault.New(fault.IO, "jobs have no place for their socket: %w", err)
+	}
+	return shellexec.ForFolder(dir, env.Workspace.Dir(), shellIdle), nil
+}
+
+func stopShell(env *tool.Env) (*Result, error) {
+	holder, err := jobHolder(env)
+	if err != nil {
+		return nil, err
+	}
+	was, err := holder.Stop()
+	if err != nil {
+		return nil, err
+	}
+	if was == nil && env.Config.Session == "" && env.OwnShell() == nil {
+		return nil, fault.New(fault.Invalid, "this folder has no jobs, and to stop a shell you need a session; add --session NAME")
+	}
+	if err := env.ForgetReads(); err != nil {
 		return nil, err
 	}
 	return &Result{Stopped: true}, nil
@@ -45,7 +61,7 @@ func stopShell(env *tool.Env) (*Result, error) {
 
 // restartShell succeeds outside a session too, where every call has a new shell anyway.
 func restartShell(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
-	call, err := newCall(env, req)
+	call, err := newCall(ctx, env, req)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +74,8 @@ func restartShell(ctx context.Context, env *tool.Env, req Request) (*Result, err
 		if err != nil {
 			return nil, err
 		}
-		if was != nil && call.Sandbox == nil {
-			call.Sandbox = was.Sandbox // a restart is no way out of it
+		if was != nil {
+			call.Inherit(was)
 		}
 	}
 	if len(req.Command) > 0 {
@@ -98,11 +114,22 @@ func listShells() (*Result, error) {
 	return result, nil
 }
 
-// SessionSandboxed reports whether the named session's shell is in a sandbox.
-func SessionSandboxed(env *tool.Env) bool {
-	if env.Config.Session == "" {
-		return false
+// SessionGuard returns the guards of the config, with those that the named session's shell was started under.
+func SessionGuard(env *tool.Env) config.Guard {
+	guard := env.Config.Guard
+	dir, err := state.Path(shellsFolder)
+	if err != nil || env.Config.Session == "" {
+		return guard
 	}
-	shells, err := listShells()
-	return err == nil && slices.ContainsFunc(shells.Sessions, func(s Session) bool { return s.Name == env.Config.Session && s.Sandbox != "" })
+	all, _ := shellexec.List(dir)
+	for _, info := range all {
+		if info.Name != env.Config.Session {
+			continue
+		}
+		guard.Sandbox = guard.Sandbox || info.Sandbox != nil
+		if info.Offline {
+			guard.Network = new(false)
+		}
+	}
+	return guard
 }

@@ -1,12 +1,10 @@
-// Package shell runs commands in bash: in a shell of their own, or in a session's.
+// Package shell runs commands in bash: in a shell of their own, or in a session's, and as jobs.
 package shell
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,8 +12,6 @@ import (
 	"adze/internal/base/config"
 	"adze/internal/base/denylist"
 	"adze/internal/base/fault"
-	"adze/internal/base/state"
-	"adze/internal/engine/capture"
 	"adze/internal/tool"
 	"adze/shellexec"
 )
@@ -39,7 +35,7 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 	case req.Restart:
 		return restartShell(ctx, env, req)
 	}
-	call, err := newCall(env, req)
+	call, err := newCall(ctx, env, req)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +50,15 @@ func check(env *tool.Env, req Request) error {
 		return nil
 	case !runs && !req.Stop:
 		return fault.New(fault.Invalid, "there is no command; give one to run")
+	case req.startsJob() && len(req.Command) != 1:
+		return fault.New(fault.Invalid, "a job is one command; join several with && or ;")
+	case req.startsJob() && req.Stdin:
+		return fault.New(fault.Invalid, "a job cannot read this call's stdin; give it a file with <, or a terminal with --tty")
+	}
+	if req.Until != "" {
+		if _, err := newWatcher(req.Until, ""); err != nil {
+			return err
+		}
 	}
 	for _, command := range req.Command {
 		if rule, found := denylist.Match(env.Config.Guard.DenyCommands, command); found {
@@ -64,13 +69,11 @@ func check(env *tool.Env, req Request) error {
 }
 
 // newCall turns a request into a call that lacks only a place for its output.
-func newCall(env *tool.Env, req Request) (call shellexec.Call, err error) {
+func newCall(ctx context.Context, env *tool.Env, req Request) (call shellexec.Call, err error) {
 	call = shellexec.Call{
-		Commands: req.Command, Timeout: DefaultTimeout, Detach: time.Duration(req.Background), ListJobs: env.Style.ShellDetails,
-		Home: env.Workspace.Dir(), Env: slices.DeleteFunc(os.Environ(), isCallersSetting),
-	}
-	if req.Timeout != nil {
-		call.Timeout = time.Duration(*req.Timeout)
+		Commands: req.Command, Timeout: timeoutOr(req.Timeout, DefaultTimeout), ListPIDs: env.Style.ShellDetails,
+		Background: req.startsJob(), Terminal: req.Terminal, CreateLog: spillCreator(env, "job"),
+		Env: slices.DeleteFunc(env.Config.EnvironWithoutKeys(), isCallersSetting), Secrets: env.Config.KeyVariables(),
 	}
 	if req.Stdin {
 		call.Stdin = req.Input
@@ -80,12 +83,8 @@ func newCall(env *tool.Env, req Request) (call shellexec.Call, err error) {
 			return call, err
 		}
 	}
-	if req.Sandbox || env.Config.Guard.Sandbox {
-		temp, err := filepath.Abs(os.TempDir())
-		if err != nil {
-			return call, fault.Path("TMPDIR", err)
-		}
-		call.Sandbox = &shellexec.Sandbox{Root: env.Workspace.Dir(), Temp: temp, Exact: env.Workspace.Rooted()}
+	if call.Guards, err = guardsOf(ctx, env, req.Sandbox); err != nil {
+		return call, err
 	}
 	if req.Patches {
 		call.Env = append(call.Env, patchFunctions(call.Sandbox != nil)...)
@@ -100,7 +99,7 @@ func patchFunctions(sandboxed bool) []string {
 	if err != nil {
 		return nil
 	}
-	patch := "'" + strings.ReplaceAll(self, "'", `'\''`) + "' patch --style opencode --root ."
+	patch := quote(self) + " patch --style opencode --root ."
 	if sandboxed { // the journal is out of its reach
 		patch += " --no-undo"
 	}
@@ -136,16 +135,19 @@ func workFolder(env *tool.Env, name string) (string, error) {
 }
 
 func runCommands(ctx context.Context, env *tool.Env, call shellexec.Call, req Request) (*Result, error) {
-	runCall := shellexec.Run
-	if !req.NoSession {
-		if session, err := sessionShell(env); err != nil {
-			return nil, err
-		} else if session != nil {
-			runCall = session.Run
-		}
+	session, err := sessionShell(env)
+	if err != nil && !req.NoSession {
+		return nil, err
+	}
+	if call.Holder, err = jobHolder(env); err != nil && call.Background {
+		return nil, err
+	}
+	runCall, ownShell := session.Run, session == nil || req.NoSession
+	if ownShell {
+		runCall = shellexec.Run
 	}
 	outputs := make([]Output, len(call.Commands))
-	captured := newCapture(env, req)
+	captured := newCapture(env, len(call.Commands), req.MaxChars)
 	call.Output = func(int) (io.Writer, io.Writer) { return captured.Next() }
 	call.NewShell = func(i int, why string) { outputs[i].Notice = why }
 	if stream := req.Stream; stream != nil {
@@ -157,45 +159,30 @@ func runCommands(ctx context.Context, env *tool.Env, call shellexec.Call, req Re
 	if len(outcomes) == 0 {
 		return nil, err
 	}
-	for i, text := range captured.Finish() {
-		outputs[i].setText(text)
-	}
+	result := &Result{Output: outputs[:len(outcomes)]}
+	var news []shellexec.Job
 	for i, outcome := range outcomes {
 		out := &outputs[i]
 		out.setOutcome(outcome, call.Timeout)
 		if env.Style.ShellDetails {
-			out.Command, out.Dir, out.Jobs, out.Group = call.Commands[i], req.Cwd, outcome.Jobs, outcome.PID
+			out.Command, out.Dir, out.PIDs, out.Group = call.Commands[i], req.Cwd, outcome.PIDs, outcome.PID
 		}
+		news = append(news, outcome.News...)
 	}
-	return &Result{Output: outputs[:len(outcomes)]}, err
-}
-
-// maxHeldOutput bounds plain output that cannot stream, because it goes into JSON or through a hook.
-const maxHeldOutput = 16 << 20
-
-func newCapture(env *tool.Env, req Request) *capture.Call {
-	limit := capture.Size{Lines: capture.Unlimited, Bytes: maxHeldOutput, Chars: cmp.Or(req.MaxChars, capture.Unlimited)}
-	caps := env.Limits()
-	if env.Agent() {
-		const frameBytes = 800 // for the labels and notes of one command
-		frame := min(frameBytes*len(req.Command), caps.Bytes/4)
-		limit.Lines, limit.Bytes = caps.Lines, min(caps.Bytes-frame, maxHeldOutput)
+	// A script outside any session does not expect to hear of what others started in its folder.
+	if ownShell && call.Holder != nil && !call.Background && (session != nil || env.Agent()) {
+		news = call.Holder.News(ctx, placeOf(env))
 	}
-	create := func() (*os.File, error) { return state.CreateSpill("sh") }
-	return &capture.Call{Limit: limit, Clean: env.Agent(), Spill: capture.Spill{Create: create, MaxBytes: state.MaxSpill}}
-}
-
-func (out *Output) setText(text capture.Text) {
-	out.Stdout, out.Stderr = text.Stdout, text.Stderr
-	if cut := text.Cut; cut != nil {
-		out.Truncated = &Cut{Bytes: cut.Bytes, File: cut.File, SavedBytes: cut.Saved}
-		if cut.Err != nil {
-			out.Truncated.Error = cut.Err.Error()
-		}
+	result.addNews(ctx, env, news)
+	if call.Background {
+		return awaitStarted(ctx, env, req, result)
 	}
+	result.takeOutput(env, captured)
+	return result, err
 }
 
 func (out *Output) setOutcome(outcome shellexec.Outcome, timeout time.Duration) {
+	out.Job = jobOf(outcome.Job)
 	switch outcome.Ending {
 	case shellexec.Exited:
 		out.Outcome, out.Signal = Outcome{Exited, &outcome.Status}, outcome.Signal
@@ -203,7 +190,7 @@ func (out *Output) setOutcome(outcome shellexec.Outcome, timeout time.Duration) 
 		out.Outcome.Type, out.Timeout = TimedOut, config.Duration(timeout)
 	case shellexec.Interrupted:
 		out.Outcome.Type = Interrupted
-	case shellexec.Detached:
-		out.Outcome.Type, out.Group = Detached, outcome.PID
+	case shellexec.Started:
+		out.Outcome.Type, out.Started = Detached, true
 	}
 }

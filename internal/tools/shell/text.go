@@ -10,10 +10,10 @@ import (
 )
 
 // WriteText prints each command's stdout, its stderr, and how it ended unless that was well.
-func (r *Result) WriteText(w *tool.Writer) { r.WriteCommands(w, writeCommand) }
+func (r *Result) WriteText(w *tool.Writer) { r.WriteCommands(w, WriteCommand) }
 
 // WriteCommands prints the result for an agent, where command prints each command's part.
-func (r *Result) WriteCommands(w *tool.Writer, command func(io.Writer, *Output)) {
+func (r *Result) WriteCommands(w *tool.Writer, command func(*tool.Writer, *Output)) {
 	switch {
 	case r.Stopped:
 		io.WriteString(w, "Bash session stopped.\n")
@@ -21,14 +21,21 @@ func (r *Result) WriteCommands(w *tool.Writer, command func(io.Writer, *Output))
 		io.WriteString(w, "Bash session restarted.\n")
 	case r.Sessions != nil && len(r.Sessions) == 0:
 		io.WriteString(w, "No sessions\n")
+	case r.Jobs != nil && len(r.Jobs) == 0:
+		io.WriteString(w, "No jobs\n")
+	case r.Killed != nil:
+		fmt.Fprintf(w, "Job %d %s.%s\n", r.Killed.ID, r.Killed.ending(), r.Killed.fileNote())
 	}
+	r.WriteJobs(w)
 	r.WriteSessions(w)
 	for i := range r.Output {
 		if i > 0 {
 			io.WriteString(w, "\n")
 		}
 		command(w, &r.Output[i])
+		io.WriteString(w, r.Output[i].Notes(w))
 	}
+	io.WriteString(w, r.NewsText())
 }
 
 // WriteSessions prints a line for each session: its name, state, process and folder.
@@ -66,8 +73,13 @@ func (cut *Cut) Notes() string {
 	return notes
 }
 
-func writeCommand(w io.Writer, out *Output) {
-	if out.Stdout == "" && out.Stderr == "" {
+// WriteCommand prints a command's part of the default form.
+func WriteCommand(w *tool.Writer, out *Output) {
+	switch {
+	case out.Stdout != "" || out.Stderr != "":
+	case out.Wakeup != "" && !out.Started:
+		io.WriteString(w, "(no new output)\n")
+	case out.Wakeup != "" || !out.Started:
 		io.WriteString(w, "(no output)\n")
 	}
 	for _, text := range []string{out.Stdout, out.Stderr} {
@@ -78,12 +90,10 @@ func writeCommand(w io.Writer, out *Output) {
 	io.WriteString(w, out.Truncated.Notes())
 	switch status := out.Outcome.Status(); {
 	case out.Outcome.Type == TimedOut:
-		fmt.Fprintf(w, "(Command timed out after %v and was killed. Give it a longer timeout, or run it in the background with &.)\n", out.Timeout)
+		fmt.Fprintf(w, "(Command timed out after %v and was killed.)\n", out.Timeout)
 	case out.Outcome.Type == Interrupted:
 		io.WriteString(w, "(Command was interrupted and killed.)\n")
-	case out.Outcome.Type == Detached:
-		fmt.Fprintf(w, "(Command is running in background. PID: %d)\n", out.Group)
-	case status != 0:
+	case status != 0 && out.Outcome.ExitCode != nil:
 		fmt.Fprintf(w, "(Exit code %d)\n", status)
 	}
 }

@@ -156,9 +156,8 @@ func scope(env *tool.Env) agent.Scope {
 // session of its own, since it has not seen what the caller has read, and must not move its shell.
 func (d *delegation) childEnv() *tool.Env {
 	cfg, child := *d.env.Config, *d.env
-	cfg.Session = ""
+	cfg.Session, cfg.Guard = "", shell.SessionGuard(d.env)
 	cfg.Guard.ReadOnly = cfg.Guard.ReadOnly || d.kind.ReadOnly
-	cfg.Guard.Sandbox = cfg.Guard.Sandbox || shell.SessionSandboxed(d.env)
 	child.Config = &cfg
 	child.Rights.Depth++
 	child.Rights.Progress = d.req.Progress

@@ -4,51 +4,43 @@ package keeper
 
 import (
 	"context"
-	"net"
 	"os"
-	"path/filepath"
 	"time"
 
-	"adze/internal/base/daemon"
 	"adze/internal/base/fault"
 	"adze/shellexec/internal/procs"
+	"adze/shellexec/internal/wire"
 )
 
-// A call is one Run request, from its place in the queue to its last command.
+// A call is a list of commands, from its place in the queue to its last command.
 type call struct {
-	*keeper
-	Request
-	conn     *net.UnixConn
-	requests <-chan Request // closed when the caller goes
+	*exchange
+	*wire.Call
 
-	input      *pipe
-	outputs    []*pipe
-	discarding bool
-	back       *snapshot // where the shell stood before it entered Dir
-}
-
-func (c *call) serve() {
-	if err := c.run(); err != nil {
-		_ = Send(c.conn, Reply{Error: err.Error(), Code: fault.CodeOf(err)})
-	}
+	input    *pipe
+	outputs  []*pipe
+	released bool      // their reading has been taken over from the caller
+	back     *snapshot // where the shell stood before it entered Dir
 }
 
 func (c *call) run() error {
-	if c.Version != Version {
-		return fault.New(fault.Conflict, "the session was started by another version of adze; end it with --stop")
-	}
 	if err := c.queue(); err != nil {
 		return err
 	}
 	defer c.finish()
-	if err := c.checkSandbox(); err != nil {
+	if err := c.box.Prepare(c.guards.Hidden); err != nil {
 		return err
+	}
+	c.noteHidden(c.guards.Hidden)
+	c.dropSecrets()
+	if c.Background {
+		return c.startJob()
 	}
 	for i := range c.Commands {
 		if err := c.start(i); err != nil {
 			return err
 		}
-		if !c.await() {
+		if !c.await(c.Commands[i]) {
 			break
 		}
 	}
@@ -57,13 +49,6 @@ func (c *call) run() error {
 
 // queue waits for the call's turn.
 func (c *call) queue() error {
-	caller := 0
-	if c.mode == Named {
-		caller, _ = daemon.Peer(c.conn)
-		if !c.restricted && procs.Restricted(caller) {
-			return fault.New(fault.Denied, "a sandboxed process may not use a session that was started outside its sandbox; leave out --session")
-		}
-	}
 	suspicion := time.After(2 * time.Second)
 	for {
 		select {
@@ -72,7 +57,7 @@ func (c *call) queue() error {
 		case <-c.requests:
 			return context.Canceled
 		case <-suspicion:
-			if c.running(caller) {
+			if c.running(c.caller) {
 				return fault.New(fault.Conflict, "this call comes from the command that its session is running, and would wait for itself; leave out --session")
 			}
 		}
@@ -88,14 +73,7 @@ func (c *call) finish() {
 		c.shell.aside(c.back.goThere())
 	}
 	c.noteDir()
-	idle := unusedFor
-	if c.begun {
-		idle = c.idleFor
-	}
 	<-c.turn
-	if c.idle != nil {
-		c.idle.Reset(idle)
-	}
 }
 
 func (c *call) noteDir() {
@@ -106,34 +84,12 @@ func (c *call) noteDir() {
 	}
 }
 
-func (c *call) checkSandbox() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch has, wants := len(c.writable) > 0, len(c.Writable) > 0; {
-	case !c.begun:
-		c.writable = c.Writable
-		c.pipes.sandboxed = wants
-	case has && !wants:
-		return fault.New(fault.Denied, "the session is sandboxed; add --sandbox, or end it with --stop")
-	case wants && !has:
-		return fault.New(fault.Denied, "the session was started without a sandbox; use another session, or end it with --stop")
-	case has && c.SameRoot && !within(string(c.Writable[0]), string(c.writable[0])):
-		return fault.New(fault.Denied, "the session's sandbox is %s, not this root; use another session, or end it with --stop", c.writable[0])
-	}
-	return nil
-}
-
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // maxArgument is well under Linux's limit of 128 KiB for one argument.
 const maxArgument = 100 << 10
 
 // start begins the command with index i, and sends the caller its pipes.
 func (c *call) start(i int) error {
-	command := string(c.Commands[i])
+	command := c.Commands[i]
 	alone := c.mode == OneShot && len(c.Commands) == 1 && len(command) < maxArgument
 	if !alone {
 		if err := c.readyShell(); err != nil {
@@ -152,7 +108,7 @@ func (c *call) start(i int) error {
 		}
 	}
 	// The caller learns what to kill, should the keeper die, before a lasting shell starts anything.
-	_ = Send(c.conn, Reply{Scope: c.scope, NewShell: c.newShell}, theirs...)
+	_ = c.reply(wire.Reply{Scope: &c.scope, NewShell: c.newShell}, theirs...)
 	c.newShell = ""
 	if c.input != nil {
 		c.input.closeWriter()
@@ -168,7 +124,7 @@ func (c *call) startDir() string {
 	if c.mode == OneShot && len(c.Dir) > 0 {
 		return string(c.Dir)
 	}
-	return string(c.Home)
+	return string(c.guards.Home)
 }
 
 func (c *call) nextScope() {
@@ -180,11 +136,11 @@ func (c *call) nextScope() {
 
 // openStreams makes a command's pipes. theirs are the ends that the caller gets.
 func (c *call) openStreams(inherited bool) (s streams, theirs []int, err error) {
-	for i, route := range []Route{c.Stdout, c.Stderr} {
+	for i, route := range []wire.Route{c.Stdout, c.Stderr} {
 		switch route {
-		case Merged:
+		case wire.Merged:
 			s[i+1] = s[1]
-		case Piped:
+		case wire.Piped:
 			if s[i+1], err = c.pipes.open(fromShell, inherited); err != nil {
 				return s, nil, err
 			}
@@ -202,7 +158,7 @@ func (c *call) openStreams(inherited bool) (s streams, theirs []int, err error) 
 	return s, theirs, nil
 }
 
-// watch returns when the running command has ended, been killed or been left to itself.
+// watch returns when the running command has ended or been killed.
 func (c *call) watch() {
 	for {
 		select {
@@ -216,12 +172,10 @@ func (c *call) watch() {
 				c.discard()
 				c.abort()
 				return
-			case req.Op == Abort:
+			case req.Op == wire.Abort:
 				c.abort()
 				return
-			case req.Op == Detach:
-				return
-			case req.Op == Release:
+			case req.Op == wire.Release:
 				c.discard()
 			}
 		}
@@ -229,25 +183,31 @@ func (c *call) watch() {
 }
 
 // await sees the running command to its end, and reports whether the caller wants the next.
-func (c *call) await() bool {
+func (c *call) await(command string) bool {
+	lastJob := c.shell.state.lastJob
 	c.watch()
 	for _, output := range c.outputs {
 		output.closeWriter()
 	}
 	c.noteDir() // which waits for ever if the shell ended because the keeper is stopping
-	var done Reply
+	done := wire.Reply{Forked: c.shell.forkedSince(lastJob), Jobs: c.jobs.News()}
 	done.Status, done.Signal = c.shell.outcome()
-	if c.Jobs {
-		done.Jobs = c.scope.Members()
+	if c.ListPIDs {
+		done.PIDs = c.scope.Members()
 	}
-	_ = Send(c.conn, done)
+	_ = c.reply(done)
 	for req := range c.requests {
-		if req.Op == Abort { // it crossed the reply
+		switch req.Op {
+		case wire.Abort: // it crossed the reply
 			c.scope.Kill()
-		}
-		if req.Op == Next || req.Op == Leave {
+		case wire.Keep:
+			c.offerLeftovers(command)
+		case wire.Kept:
+			c.released = true
+		case wire.Next, wire.Leave:
 			c.release()
-			return req.Op == Next
+			return req.Op == wire.Next
+		default:
 		}
 	}
 	return false
@@ -255,10 +215,10 @@ func (c *call) await() bool {
 
 // discard takes the reading of the outputs over from the caller. They stay open, since the shell may not have reached them yet.
 func (c *call) discard() {
-	if c.discarding {
+	if c.released {
 		return
 	}
-	c.discarding = true
+	c.released = true
 	for _, output := range c.outputs {
 		c.drain(output.reader)
 	}
@@ -273,7 +233,7 @@ func (c *call) release() {
 	for _, output := range c.outputs {
 		output.close()
 	}
-	c.outputs, c.discarding = nil, false
+	c.outputs, c.released = nil, false
 }
 
 // abort kills the running command, and keeps a lasting shell if that can be made to drop it.

@@ -22,13 +22,13 @@ import (
 //   - Each command of the report has its own redirection, which keeps out what a DEBUG trap prints.
 //   - When the keeper is gone, the shell takes its process group with it.
 const driver = `while builtin :; do while
-{ __adze_status=$? __adze_flags=$- __adze_busy=; builtin set +axv; } 2>/dev/null;
+{ __adze_status=$? __adze_flags=$- __adze_busy=; builtin set +auxv; } 2>/dev/null;
 [[ ${__adze_last-} ]] && builtin exit "$__adze_status";
-command exec </dev/null >/dev/null 2>&1;
+%[3]s;
 builtin export -n __adze_status __adze_flags __adze_busy;
-builtin kill -0 "$PPID" && [[ -p %s ]] || builtin kill -KILL 0;
+builtin kill -0 "$PPID" && [[ -p %[1]s ]] || builtin kill -KILL 0;
 builtin export -p 1<>%[1]s;
-builtin printf '\0%%s\0%%s\0%%s\0%%s\0' "$__adze_status" "$__adze_flags" "${PWD-}" "${OLDPWD-}" 1<>%[1]s;
+builtin printf '\0%%s\0%%s\0%%s\0%%s\0%%s\0' "$__adze_status" "$__adze_flags" "${PWD-}" "${OLDPWD-}" "$!" 1<>%[1]s;
 { __adze_setup=; LC_ALL=C TMOUT= IFS= builtin read -rd '' __adze_setup && LC_ALL=C TMOUT= IFS= builtin read -rd '' __adze_command; } <%[2]s
 || builtin kill -KILL 0;
 do builtin eval -- "$__adze_setup" && builtin :;
@@ -36,7 +36,15 @@ builtin eval -- "$__adze_command" && { builtin :; } 2>/dev/null;
 done; done`
 
 func driverFor(reports, orders string) string {
-	return fmt.Sprintf(strings.ReplaceAll(driver, "\n", " "), quote(reports), quote(orders))
+	return fmt.Sprintf(strings.ReplaceAll(driver, "\n", " "), quote(reports), quote(orders), redirect(" </dev/null >/dev/null 2>&1"))
+}
+
+// redirect returns a command that applies redirections to the shell itself.
+//
+// "command exec" passes over a user's function named exec. But after it, bash 3.2
+// (which macOS has) loops for ever on leaving an eval by exit, so there the function has to go.
+func redirect(redirections string) string {
+	return `if [[ ${BASH_VERSION-} == 3.* ]]; then builtin unset -f exec; \exec` + redirections + "; else command exec" + redirections + "; fi"
 }
 
 // unwind makes the shell drop the command that it is running, even a loop of
@@ -59,12 +67,13 @@ type snapshot struct {
 	status      int
 	flags       string // $-
 	dir, oldDir string
+	lastJob     string // $!
 	exports     string // commands that set them all
 }
 
 func readSnapshot(r *bufio.Reader) (s snapshot, err error) {
 	var status string
-	for _, field := range []*string{&s.exports, &status, &s.flags, &s.dir, &s.oldDir} {
+	for _, field := range []*string{&s.exports, &status, &s.flags, &s.dir, &s.oldDir, &s.lastJob} {
 		if *field, err = r.ReadString(0); err != nil {
 			return s, err
 		}
@@ -82,24 +91,27 @@ func (s *snapshot) goThere() string {
 // order words a command for the driver, so that it runs on the given streams
 // with the options and the $? that the last one left. After a last command the shell exits.
 func (s *snapshot) order(command string, std streams, last bool) string {
-	var setup strings.Builder
-	setup.WriteString("command exec")
+	var redirections string
 	if in := std[0]; in != nil { // were a FIFO opened only to read, that would wait for a writer who may have finished
-		fmt.Fprintf(&setup, " <>%s <%[1]s", quote(in.path))
+		redirections += fmt.Sprintf(" <>%s <%[1]s", quote(in.path))
 	}
 	if std[1] != nil {
-		setup.WriteString(" >|" + quote(std[1].path))
+		redirections += " >|" + quote(std[1].path)
 	}
 	if std[2] != nil {
-		setup.WriteString(" 2>|" + quote(std[2].path))
+		redirections += " 2>|" + quote(std[2].path)
 	}
+	var setup strings.Builder
+	setup.WriteString(redirect(redirections))
 	setup.WriteString(" || builtin exit 125; __adze_busy=1")
 	if last {
 		setup.WriteString(" __adze_last=1")
 	}
 	setup.WriteString("; if [[ $__adze_early ]]; then __adze_early= __adze_command=; fi")
-	if strings.Contains(s.flags, "a") {
-		setup.WriteString("; builtin set -a")
+	for _, flag := range []string{"a", "u"} {
+		if strings.Contains(s.flags, flag) {
+			setup.WriteString("; builtin set -" + flag)
+		}
 	}
 	if s.status != 0 {
 		fmt.Fprintf(&setup, "; __adze_fail() { builtin unset -f __adze_fail; builtin return %d; }; __adze_fail && builtin :", s.status)

@@ -2,11 +2,12 @@
 
 // Package keeper is the process that stands between callers and bash. It outlives
 // a caller, so it can kill the command of one that died, hold a session's shell
-// between calls, and drain the output of background jobs.
+// between calls, and look after jobs.
 package keeper
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"io"
 	"net"
 	"os"
@@ -19,53 +20,75 @@ import (
 	"golang.org/x/sys/unix"
 
 	"adze/internal/base/daemon"
+	"adze/shellexec/internal/jobs"
 	"adze/shellexec/internal/procs"
+	"adze/shellexec/internal/sandbox"
+	"adze/shellexec/internal/wire"
 )
 
-// Name is argument 0 of a keeper. The next is its mode.
-const Name = "adze-shell"
+// A Mode is the kind of a keeper.
+type Mode string
 
 // The modes.
 const (
-	OneShot = "once"    // serves one call, and stays while background jobs hold its pipes
-	Private = "private" // serves its starter, and ends everything when that goes
-	Named   = "session" // listens; its arguments are the name, the socket and the idle time
+	OneShot  Mode = "once"    // serves one call, and stays while what that started needs it
+	Private  Mode = "private" // serves its starter, and ends everything when that goes
+	Named    Mode = "session" // listens, and ends everything when it has been idle
+	JobsOnly Mode = "jobs"    // listens, has no shell, and stays while a job runs
 )
 
-// unusedFor is how long a named keeper waits for a call that gives it a shell.
-const unusedFor = 3 * time.Second
+// Options say what a keeper is to be.
+type Options struct {
+	Mode         Mode              `json:"-"`
+	Isolation    sandbox.Isolation `json:",omitzero"` // that it is started in
+	Name, Socket wire.Text         `json:",omitempty"`
+	Idle         time.Duration     `json:",omitempty"`
+}
+
+// Args returns the arguments from which Main reads o.
+func (o Options) Args() []string {
+	rest, _ := json.Marshal(o) // it holds nothing that could fail
+	return []string{string(o.Mode), string(rest)}
+}
 
 type keeper struct {
-	mode, name string
+	mode       Mode
+	name       wire.Text
 	listener   *daemon.Listener
-	pipes      plumbing
-	turn       chan struct{} // holds a token during a call
-	idleFor    time.Duration
-	idle       *time.Timer
-	drains     sync.WaitGroup
+	idle       *idleTimer
 	restricted bool // the keeper itself runs in some sandbox
+	jobs       jobs.Table
+	turn       chan struct{}  // holds a token during a call
+	background sync.WaitGroup // what a one-shot keeper stays for
 
 	// These belong to the call whose turn it is.
-	begun    bool
+	pipes    plumbing
+	box      sandbox.Box
 	newShell string    // why the next shell is new, if its caller should be told
 	restore  *snapshot // what the next shell takes over
 
-	mu       sync.Mutex // guards the rest against those who do not have the turn; stop never unlocks it
-	shell    *shell
-	scope    procs.Scope // of the latest command
-	writable [][]byte
-	dir      string
+	mu     sync.Mutex   // guards the rest against those who do not have the turn; stop never unlocks it
+	first  *wire.Guards // of the caller who began the session
+	begun  bool         // there has been a shell or a job
+	hidden []string
+	shell  *shell
+	scope  procs.Scope // of the latest command
+	dir    string
 }
 
-// Main runs a keeper with the arguments after Name. It returns only if it cannot start, or has nothing left to do.
+// Main runs a keeper with the result of Options.Args. It returns only if it cannot start, or has nothing left to do.
 func Main(args []string) error {
-	k := &keeper{mode: args[0], turn: make(chan struct{}, 1)}
-	if k.mode == Named {
-		idle, err := time.ParseDuration(args[3])
-		if err != nil {
-			return err
-		}
-		return k.listen(args[1], args[2], idle)
+	var options Options
+	if len(args) != 2 {
+		return os.ErrInvalid
+	}
+	if err := json.Unmarshal([]byte(args[1]), &options); err != nil {
+		return err
+	}
+	k := &keeper{mode: Mode(args[0]), name: options.Name, turn: make(chan struct{}, 1)}
+	k.box.Isolation = options.Isolation
+	if k.mode == Named || k.mode == JobsOnly {
+		return k.listen(string(options.Socket), options.Idle)
 	}
 	if k.mode == Private {
 		daemon.CloseInherited()
@@ -77,13 +100,16 @@ func Main(args []string) error {
 	id := rand.Text()
 	k.pipes.folder, k.scope.From = filepath.Join(os.TempDir(), "adze-"+id), procs.Family(id)
 	k.stopOnSignal()
+	if k.mode == Private {
+		k.serveStarter(conn)
+	}
 	k.serve(conn)
-	// A one-shot shell that is still waiting for orders was left in the middle of its list.
-	if k.mode == Private || k.shell != nil && k.shell.orders != nil && k.shell.alive() {
+	// A shell that is still waiting for orders was left in the middle of its list.
+	if k.shell != nil && k.shell.orders != nil && k.shell.alive() {
 		k.stop(nil)
 	}
 	k.pipes.remove()
-	k.drains.Wait()
+	k.background.Wait()
 	return nil
 }
 
@@ -103,21 +129,17 @@ func Sweep(socket string) {
 	_ = os.RemoveAll(scratch(socket))
 }
 
-func (k *keeper) listen(name, socket string, idle time.Duration) (err error) {
+func (k *keeper) listen(socket string, idle time.Duration) (err error) {
 	if k.listener, err = daemon.Inherit(socket); err != nil {
 		return err
 	}
-	Sweep(socket)
-	k.name, k.idleFor, k.restricted = name, idle, procs.Restricted(os.Getpid())
+	if k.mode == Named {
+		Sweep(socket)
+	}
+	k.restricted = procs.Restricted(os.Getpid())
 	k.pipes.folder, k.scope.From = scratch(socket), procs.Family(socket)
 	k.stopOnSignal()
-	k.idle = time.AfterFunc(unusedFor, func() {
-		select {
-		case k.turn <- struct{}{}:
-			k.stop(nil)
-		default: // the call that is running sets the timer again
-		}
-	})
+	k.idle = newIdleTimer(k, idle)
 	for {
 		conn, err := k.listener.Accept()
 		if err != nil {
@@ -127,38 +149,33 @@ func (k *keeper) listen(name, socket string, idle time.Duration) (err error) {
 	}
 }
 
-// serve answers one connection until it ends.
-func (k *keeper) serve(conn *net.UnixConn) {
-	defer conn.Close()
-	requests := make(chan Request)
-	go func() {
-		defer close(requests)
-		for {
-			req, _, err := Receive[Request](conn)
-			if err != nil {
-				return
+// serveStarter serves each socket that comes over conn, and stops when conn ends.
+func (k *keeper) serveStarter(conn *net.UnixConn) {
+	for {
+		_, sockets, err := wire.Receive[wire.Request](conn)
+		if err != nil {
+			k.stop(nil)
+		}
+		for _, socket := range sockets {
+			if another, err := daemon.FileConn(socket); err == nil {
+				go k.serve(another)
 			}
-			requests <- req
 		}
-	}()
-	for req := range requests {
-		switch req.Op {
-		case Run:
-			c := &call{keeper: k, Request: req, conn: conn, requests: requests}
-			c.serve()
-		case Status:
-			k.mu.Lock()
-			status := k.status()
-			k.mu.Unlock()
-			_ = Send(conn, status)
-		case Stop:
-			k.stop(conn)
-		}
+		wire.Close(sockets)
+		_ = wire.Send(conn, wire.Reply{})
 	}
 }
 
-func (k *keeper) status() Reply {
-	return Reply{Name: []byte(k.name), Dir: []byte(k.dir), PID: os.Getpid(), Busy: len(k.turn) > 0, Writable: k.writable}
+// status describes the session. The caller holds mu.
+func (k *keeper) status() wire.Reply {
+	status := wire.Reply{
+		Version: wire.Version, Name: k.name, Dir: wire.Text(k.dir), PID: os.Getpid(), Busy: len(k.turn) > 0,
+		Hidden: k.hidden, Isolation: k.box.Isolation,
+	}
+	if k.first != nil {
+		status.Writable = k.first.Writable
+	}
+	return status
 }
 
 // stop ends the shell, all its jobs and this process, and tells conn, if any.
@@ -167,23 +184,26 @@ func (k *keeper) stop(conn *net.UnixConn) {
 	if k.shell != nil {
 		k.shell.kill()
 	}
+	var kills sync.WaitGroup
+	kills.Go(k.jobs.KillAll)
 	if k.listener != nil && k.listener.Superseded() { // the family's mark and folder may be another keeper's by now
 		procs.Scope{From: procs.Family(rand.Text()), Shell: k.scope.Shell}.Kill()
 	} else {
 		k.scope.All().Kill()
 		k.pipes.remove()
 	}
+	kills.Wait()
 	// The socket goes last: the next keeper's jobs will be of the same family.
 	if k.listener != nil {
 		k.listener.Close()
 	}
 	if conn != nil {
-		_ = Send(conn, k.status())
+		_ = wire.Send(conn, k.status())
 	}
 	os.Exit(0)
 }
 
-// drain discards what background jobs still write to a pipe, lest they block, or die of SIGPIPE.
+// drain discards what background processes still write to a pipe, lest they block, or die of SIGPIPE.
 func (k *keeper) drain(fd int) {
 	if n, err := unix.Read(fd, make([]byte, 1)); n == 0 && err == nil {
 		return
@@ -192,7 +212,7 @@ func (k *keeper) drain(fd int) {
 	if err != nil {
 		return
 	}
-	k.drains.Go(func() {
+	k.background.Go(func() {
 		pipe := os.NewFile(uintptr(own), "pipe")
 		defer pipe.Close()
 		_, _ = io.Copy(io.Discard, pipe)

@@ -32,7 +32,7 @@ const (
 )
 
 // plumbing makes pipes. A shell reaches them through /proc, or, where there is
-// none or Landlock bars it, as FIFOs.
+// none or the sandbox bars it, as FIFOs.
 type plumbing struct {
 	folder    string
 	sandboxed bool

@@ -28,6 +28,7 @@ func (c *call) readyShell() error {
 }
 
 func (c *call) replaceShell() error {
+	c.nextScope() // or the new shell would count as part of the last command
 	restore, dir, env := c.restore, c.startDir(), os.Environ()
 	switch {
 	case restore != nil:
@@ -54,19 +55,43 @@ func (c *call) replaceShell() error {
 	return nil
 }
 
+// spawn starts the shell that takes the place of the last.
 func (c *call) spawn(start func(launch) (*shell, error), dir string, env []string) error {
-	if dir == "" {
-		return fault.New(fault.NotFound, "the working directory no longer exists; change to one that does")
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	own := c.scope.From.Stamp(0)
-	defer own.Stamp(0)
-	sh, err := start(launch{dir: dir, env: env, writable: c.writable})
+	sh, err := c.launchMarked(start, dir, env)
 	if err != nil {
 		return err
 	}
 	c.shell.close()
-	c.shell, c.scope.Shell, c.begun = sh, sh.pid, true
+	c.shell, c.scope.Shell = sh, sh.pid
 	return nil
+}
+
+// launchMarked starts a shell with the mark of the latest command. The caller holds mu.
+func (c *call) launchMarked(start func(launch) (*shell, error), dir string, env []string) (*shell, error) {
+	if dir == "" {
+		return nil, fault.New(fault.NotFound, "the working directory no longer exists; change to one that does")
+	}
+	own := c.scope.From.Stamp(0)
+	defer own.Stamp(0)
+	sh, err := start(launch{dir: dir, env: env, box: &c.box})
+	c.begun = c.begun || err == nil
+	return sh, err
+}
+
+// dropSecrets takes variables out of a session that an earlier caller, who did not know them for secrets, passed in.
+func (c *call) dropSecrets() {
+	for _, name := range c.Secrets {
+		if _, inherited := os.LookupEnv(name); !inherited {
+			continue
+		}
+		os.Unsetenv(name)
+		unset := "builtin unset -v " + quote(name) + "\n"
+		if c.restore != nil {
+			c.restore.exports += unset
+		} else if c.shell != nil && c.shell.alive() {
+			c.shell.aside(unset)
+		}
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"adze/internal/base/fault"
+	"adze/shellexec/internal/sandbox"
 )
 
 // A shell is a running bash, in a session of its own and so without a terminal.
@@ -23,18 +24,20 @@ type shell struct {
 	wait   syscall.WaitStatus // once exited is closed
 
 	// Only a lasting shell has the rest.
-	orders  *os.File
-	reports chan snapshot
-	pipes   []*pipe
-	state   snapshot
+	orders     *os.File
+	reports    chan snapshot
+	pipes      []*pipe
+	reportPath string
+	state      snapshot
 }
 
 // A launch says how to start a shell.
 type launch struct {
 	dir      string
 	env      []string
-	writable [][]byte // the sandbox, if any
-	fifos    string   // a folder of FIFOs, which even a sandboxed shell must open
+	box      *sandbox.Box
+	fifos    string // a folder of FIFOs, which even a sandboxed shell must open
+	terminal bool   // its stdin is to be its controlling terminal
 }
 
 // alone starts a shell that runs one command and exits.
@@ -69,17 +72,12 @@ func (l launch) lasting(pl *plumbing) (*shell, error) {
 		return nil, err
 	}
 	sh.orders, sh.reports, sh.pipes = take(&orders.writer), make(chan snapshot), []*pipe{orders, reports}
+	sh.reportPath = reports.path
 	go sh.relay(take(&reports.reader))
 	return sh, nil
 }
 
 func (l launch) start(program string, std streams) (*shell, error) {
-	bash, err := exec.LookPath("bash")
-	if err != nil {
-		if bash, err = exec.LookPath("/bin/bash"); err != nil {
-			return nil, fault.New(fault.NotFound, "bash is not on PATH; install it")
-		}
-	}
 	files := []uintptr{1, 1, 1} // the keeper's stdout is /dev/null, open for writing only
 	null, err := os.Open(os.DevNull)
 	if err != nil {
@@ -95,10 +93,21 @@ func (l launch) start(program string, std streams) (*shell, error) {
 			files[i] = uintptr(std[i].writer)
 		}
 	}
+	return l.exec(program, files)
+}
+
+// exec starts bash with the given descriptors as its first ones.
+func (l launch) exec(program string, files []uintptr) (*shell, error) {
+	bash, err := exec.LookPath("bash")
+	if err != nil {
+		if bash, err = exec.LookPath("/bin/bash"); err != nil {
+			return nil, fault.New(fault.NotFound, "bash is not on PATH; install it")
+		}
+	}
 	sh := &shell{exited: make(chan struct{})}
-	err = confined(l.writable, l.fifos, func() (err error) {
+	err = l.box.Start(l.fifos, func() (err error) {
 		sh.pid, err = syscall.ForkExec(bash, []string{"bash", "-c", "--", program},
-			&syscall.ProcAttr{Dir: l.dir, Env: l.env, Files: files, Sys: &syscall.SysProcAttr{Setsid: true}})
+			&syscall.ProcAttr{Dir: l.dir, Env: l.env, Files: files, Sys: &syscall.SysProcAttr{Setsid: true, Setctty: l.terminal}})
 		if err != nil {
 			return fault.Path("starting bash in "+l.dir, err)
 		}
@@ -165,13 +174,26 @@ func (sh *shell) kill() {
 
 // outcome returns the last command's status as bash would give it, and the signal if one killed the shell.
 func (sh *shell) outcome() (status, signal int) {
-	switch {
-	case sh.alive():
+	if sh.alive() {
 		return sh.state.status, 0
-	case sh.wait.Signaled():
-		return 128 + int(sh.wait.Signal()), int(sh.wait.Signal())
 	}
-	return sh.wait.ExitStatus(), 0
+	return exitStatus(sh.wait)
+}
+
+func exitStatus(wait syscall.WaitStatus) (status, signal int) {
+	if wait.Signaled() {
+		return 128 + int(wait.Signal()), int(wait.Signal())
+	}
+	return wait.ExitStatus(), 0
+}
+
+// forkedSince reports, without a look at every process, whether the last command
+// started something in the background. lastJob is what $! was before it.
+func (sh *shell) forkedSince(lastJob string) bool {
+	if sh.alive() {
+		return sh.state.lastJob != lastJob
+	}
+	return unix.Kill(-sh.pid, 0) == nil
 }
 
 func (sh *shell) fate() string {
@@ -210,12 +232,29 @@ func (sh *shell) ready() (ok bool) {
 
 // aside runs a command of the keeper's own, unseen, and reports whether it succeeded.
 func (sh *shell) aside(command string) bool {
+	status, ok := sh.asideStatus(command)
+	return ok && status == 0
+}
+
+// asideStatus is aside, but returns the status, if the shell lived to report one.
+func (sh *shell) asideStatus(command string) (status int, ok bool) {
 	go sh.orders.WriteString("\x00{ " + command + "\n} && builtin :\x00") //nolint:errcheck // as in begin
 	report, ok := sh.next()
 	if ok {
 		sh.state.dir, sh.state.oldDir, sh.state.exports = report.dir, report.oldDir, report.exports
 	}
-	return ok && report.status == 0
+	return report.status, ok
+}
+
+// ask returns what a command of the keeper's own prints in a subshell.
+func (sh *shell) ask(command string) (output string, ok bool) {
+	// Whatever is written before a report counts as part of its first field.
+	const end = "\n# end of the answer\n"
+	ok = sh.aside("( builtin trap - DEBUG; { " + command + "\nbuiltin printf %s " + quote(end) + "; } 1<>" + quote(sh.reportPath) + " )")
+	if i := strings.LastIndex(sh.state.exports, end); ok && i >= 0 {
+		output, sh.state.exports = sh.state.exports[:i], sh.state.exports[i+len(end):]
+	}
+	return output, ok
 }
 
 // interrupt makes a lasting shell drop its command, whose processes killAll ends.

@@ -12,6 +12,7 @@ package procs
 import (
 	"cmp"
 	"hash/fnv"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -38,13 +39,35 @@ type Scope struct {
 	Since time.Duration // when that command began, by Now
 	Shell int           // the shell, which leads a session; or 0
 
-	withShell bool // else it is left out
+	ShellToo bool                  `json:",omitempty"` // else the shell is left out
+	Only     bool                  `json:",omitempty"` // later commands are left out
+	Known    map[int]time.Duration `json:",omitempty"` // members found earlier, with their starts
 }
 
 // WithShell widens s to the shell itself.
 func (s Scope) WithShell() Scope {
-	s.withShell = true
+	s.ShellToo = true
 	return s
+}
+
+// Pinned narrows s to its first command, so that it still holds when the shell has run others.
+// It also returns the members whose parent is not one.
+func (s Scope) Pinned() (pinned Scope, roots []int) {
+	table, known := list(), s.known()
+	members := s.members(table, known)
+	for _, p := range table {
+		if slices.Contains(members, p.pid) && !slices.Contains(members, p.parent) {
+			roots = append(roots, p.pid)
+		}
+	}
+	s.Only, s.Known = true, known
+	return s, roots
+}
+
+func (s Scope) known() map[int]time.Duration {
+	known := map[int]time.Duration{}
+	maps.Copy(known, s.Known)
+	return known
 }
 
 // All widens s to every command of the family.
@@ -57,7 +80,7 @@ type process struct {
 }
 
 // Members lists the living processes of s, oldest first.
-func (s Scope) Members() []int { return s.members(list(), map[int]time.Duration{}) }
+func (s Scope) Members() []int { return s.members(list(), s.known()) }
 
 // members adds what it finds to known, by which an orphan is recognised later.
 func (s Scope) members(table []process, known map[int]time.Duration) []int {
@@ -68,14 +91,14 @@ func (s Scope) members(table []process, known map[int]time.Duration) []int {
 		start, seen := known[p.pid]
 		member, hasKin := related[p.parent]
 		switch {
-		case p.pid == s.Shell && !s.withShell, p.pid == os.Getpid():
+		case p.pid == s.Shell && !s.ShellToo, p.pid == os.Getpid():
 			continue
 		case p.pid == s.Shell, seen && start == p.start:
 			member = true
 		case p.mark>>countBits == s.From>>countBits:
-			member = p.mark >= s.From
+			member = p.mark == s.From || p.mark > s.From && !s.Only
 		case hasKin:
-		case s.Shell != 0 && (p.session == s.Shell || p.parent == s.Shell):
+		case s.Shell != 0 && (s.ShellToo || !s.Only) && (p.session == s.Shell || p.parent == s.Shell):
 			member = p.start >= s.Since
 		default:
 			continue
@@ -96,7 +119,7 @@ const (
 
 // Kill ends the processes of s: with SIGTERM, and soon after with SIGKILL.
 func (s Scope) Kill() {
-	known := map[int]time.Duration{}
+	known := s.known()
 	alive := s.members(list(), known)
 	// All are stopped first, or one could act on another's death before its own signal came.
 	signal(alive, unix.SIGSTOP, unix.SIGTERM, unix.SIGCONT)
@@ -115,5 +138,23 @@ func signal(pids []int, signals ...unix.Signal) {
 		for _, pid := range pids {
 			_ = unix.Kill(pid, sig)
 		}
+	}
+}
+
+// An InputWait is the way in which a process waits for a terminal.
+type InputWait int
+
+// The ways, from the least certain.
+const (
+	NotWaiting InputWait = iota
+	Asleep               // on descriptors that cannot be seen
+	Listening            // in an event loop that watches the terminal, perhaps among other work
+	Blocked              // until there is input
+)
+
+// awaitAbsence stands in where the kernel cannot announce the end of pid.
+func awaitAbsence(pid int) {
+	for unix.Kill(pid, 0) == nil {
+		time.Sleep(time.Second)
 	}
 }

@@ -28,3 +28,6 @@ func list() []process {
 
 // Restricted is false, since adze has no sandbox here.
 func Restricted(int) bool { return false }
+
+// WaitOnTerminal cannot tell, since macOS does not show what a process waits for.
+func WaitOnTerminal(int, uint64) InputWait { return Asleep }

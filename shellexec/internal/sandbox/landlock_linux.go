@@ -1,8 +1,8 @@
-package keeper
+package sandbox
 
 import (
 	"errors"
-	"runtime"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -22,28 +22,11 @@ const (
 	leastABI = 3 // before it, any file could be truncated
 )
 
-// confined calls start on a thread that can write only under the writable
-// folders, if there are any, and to the FIFOs in one more. Its children inherit that.
-func confined(writable [][]byte, fifos string, start func() error) error {
-	if len(writable) == 0 {
-		return start()
-	}
-	result := make(chan error)
-	go func() {
-		runtime.LockOSThread() // never unlocked, so the thread ends with the goroutine
-		err := restrictThread(writable, fifos)
-		if err == nil {
-			err = start()
-		}
-		result <- err
-	}()
-	return <-result
-}
-
-func restrictThread(writable [][]byte, fifos string) error {
+// limitWrites lets this thread write only under the writable folders, to shared memory, and to the FIFOs in one more folder.
+func limitWrites(writable []string, fifos string) error {
 	abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	if errno != 0 || abi < leastABI {
-		return fault.New(fault.Denied, "this kernel cannot enforce the sandbox, so nothing was run; it needs Linux 6.2 or later, with Landlock enabled")
+		return fault.New(fault.Denied, "this kernel cannot enforce the sandbox, so nothing was run; use Linux 6.2 or later with Landlock enabled, or turn the sandbox off")
 	}
 	handled := unix.LandlockRulesetAttr{Handled_access_fs: writeFolder | makeDevice}
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled.Handled_access_fs), 0)
@@ -52,13 +35,13 @@ func restrictThread(writable [][]byte, fifos string) error {
 	}
 	defer unix.Close(int(ruleset))
 	var err error
-	for _, dir := range writable {
-		err = errors.Join(err, allow(ruleset, string(dir), writeFolder))
+	for _, dir := range slices.Concat(writable, []string{"/dev/shm", sharedGitDir(writable[0])}) {
+		err = errors.Join(err, allow(ruleset, dir, writeFolder))
 	}
 	for _, path := range []string{fifos, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/ptmx", "/dev/pts"} {
 		err = errors.Join(err, allow(ruleset, path, writeFile))
 	}
-	if err = errors.Join(err, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)); err != nil {
+	if err != nil {
 		return err
 	}
 	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
