@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"adze/internal/engine/structure"
 	"adze/internal/tools/grep"
 	"adze/internal/tools/grep/printer"
 )
@@ -51,6 +52,7 @@ func (f *grepFlags) patternOptions() optionGroup {
 		{"case-sensitive", "s", "", "let case count (the default)", setCase(false, false), ""},
 		{"word-regexp", "w", "", "match whole words only", does(func() { f.Word, f.WholeLine = true, false }), ""},
 		{"line-regexp", "x", "", "match whole lines only", does(func() { f.Word, f.WholeLine = false, true }), ""},
+		{"in", "", "PART", "match only in definitions, code, comments or strings", oneOf(structure.Regions(), func(part string) { f.In = structure.Region(part) }), ""},
 		{"multiline", "U", "", "let a match span lines", switches(func(on bool) { f.Multiline, f.StopOnNonmatch = on, f.StopOnNonmatch && !on }), "no-multiline"},
 		{"multiline-dotall", "", "", "under -U, let . match a newline", onOff(&f.DotAll), "no-multiline-dotall"},
 		{"crlf", "", "", "let $ match before CRLF", switches(func(on bool) { f.CRLF, f.NullData = on, f.NullData && !on }), "no-crlf"},
@@ -176,6 +178,8 @@ func (f *grepFlags) resultOptions() optionGroup {
 		{"context", "C", "N", "show N lines around each match", context(&f.context), ""},
 		{"before-context", "B", "N", "show N lines before each match", context(&f.before), ""},
 		{"after-context", "A", "N", "show N lines after each match", context(&f.after), ""},
+		{"show-function", "", "", "show the line that names the function of each match", onOff(&f.ShowFunction), ""},
+		{"function-context", "W", "", "show the whole function of each match", onOff(&f.FunctionContext), ""},
 		{"passthru", "", "", "show every line", passthru, ""},
 		{"passthrough", "", "", "another name for --passthru", passthru, ""},
 		{"only-matching", "o", "", "show each match alone", onOff(&f.OnlyMatching), ""},

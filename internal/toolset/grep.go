@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"adze/internal/engine/structure"
 	"adze/internal/tool"
 	"adze/internal/tool/files"
 	"adze/internal/tools/grep"
@@ -18,11 +19,14 @@ type grepPattern struct {
 }
 
 type grepOptions struct {
-	Include    string `param:"include" alias:"include_pattern,glob" doc:"Only files whose names match this glob, such as *.{ts,tsx}."`
-	Context    int    `param:"context,min=0" doc:"Lines to show on either side of a match."`
-	IgnoreCase bool   `param:"ignore_case" doc:"Match without regard to case."`
-	Fixed      bool   `param:"fixed_strings" doc:"Take the pattern as plain text."`
-	NamesOnly  bool   `param:"names_only" doc:"Show only the paths of the files that match."`
+	Include         string `param:"include" alias:"include_pattern,glob" doc:"Only files whose names match this glob, such as *.{ts,tsx}."`
+	Context         int    `param:"context,min=0" doc:"Lines to show on either side of a match."`
+	IgnoreCase      bool   `param:"ignore_case" doc:"Match without regard to case."`
+	Fixed           bool   `param:"fixed_strings" doc:"Take the pattern as plain text."`
+	NamesOnly       bool   `param:"names_only" doc:"Show only the paths of the files that match."`
+	In              string `param:"in" enum:"definitions,code,comments,strings" doc:"Match only there."`
+	ShowFunction    bool   `param:"show_function" doc:"Name the function of each match, as for finding callers."`
+	FunctionContext bool   `param:"function_context" doc:"Show each match's whole function."`
 	ignoring
 	paging
 
@@ -39,6 +43,7 @@ func (a *grepOptions) request(pattern, path string, spill bool) grep.Request {
 		Matching:  grep.Matching{Pattern: tool.Strings{pattern}, IgnoreCase: a.IgnoreCase || isFalse(a.CaseSensitive), Fixed: a.Fixed},
 		Selection: files.Selection{NoIgnore: a.NoIgnore, NoIgnoreVCS: isFalse(a.GitIgnore)},
 		Reading:   grep.Reading{Text: a.Text},
+		Structure: grep.Structure{In: structure.Region(a.In), ShowFunction: a.ShowFunction, FunctionContext: a.FunctionContext},
 		Range:     a.window(spill),
 		Before:    cmp.Or(a.Before, a.Context), After: cmp.Or(a.After, a.Context), MaxCount: positive(int64(a.PerFile)), SkipLines: a.SkipLines,
 	}

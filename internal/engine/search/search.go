@@ -77,6 +77,8 @@ type Line struct {
 	Gap     bool // lines were left out since the last one, and context was asked for
 	Spans   []Span
 
+	Function bool // it is context that names the function of the hits after it; set by callers that know of functions
+
 	Replaced      []byte // Text after Options.Replacement, where there are spans
 	ReplacedSpans []Span
 }

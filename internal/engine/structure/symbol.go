@@ -43,6 +43,9 @@ func (s Symbol) QualifiedName() string {
 	return s.Parent + "." + s.Name
 }
 
+// IsCallable reports whether the symbol is a function or a method.
+func (s Symbol) IsCallable() bool { return s.Kind == Function || s.Kind == Method }
+
 // IsData reports whether the symbol is a constant or a variable.
 func (s Symbol) IsData() bool { return s.Kind == Constant || s.Kind == Variable }
 

@@ -22,6 +22,9 @@ func (r *Result) Cut(ctx context.Context, b *tool.Budget) {
 		fit = r.Page.lineFitter(r.ranking.steps(b))
 	}
 	fit(b)
+	if r.addOverview(ctx, b) {
+		fit(b)
+	}
 	if r.run.req.Spill && !r.incomplete && (r.Page.Truncated || r.Page.ContextCut) {
 		r.Page.Spilled = r.spill(ctx)
 		fit(b) // the note takes room too
@@ -55,7 +58,7 @@ func (r *ranking) steps(b *tool.Budget) []step {
 		for i := 0; i < len(file.lines) && count <= b.Lines; i++ {
 			s := step{file: file}
 			for _, l := range w.take(&file.lines[i]) {
-				s.lines = append(s.lines, PageLine{l.Number, strings.ReplaceAll(tool.ValidText(string(l.Text)), "\n", `\n`), l.Context})
+				s.lines = append(s.lines, PageLine{l.Number, strings.ReplaceAll(tool.ValidText(string(l.Text)), "\n", `\n`), l.Context, l.Function})
 			}
 			if s.lines != nil {
 				steps, count = append(steps, s), count+len(s.lines)
@@ -127,9 +130,6 @@ type spillPrinter struct{}
 func (spillPrinter) End(out []byte, _ *printer.File) []byte { return out }
 
 func (spillPrinter) Line(out []byte, f *printer.File, l *search.Line) []byte {
-	mark := ':'
-	if l.Context {
-		mark = '-'
-	}
+	mark := lineMark(l.Context, l.Function)
 	return fmt.Appendf(out, "%s%s%c%d%c%s\n", f.Dir, f.Name, mark, l.Number, mark, bytes.TrimRight(l.Text, "\r\n"))
 }

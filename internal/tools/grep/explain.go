@@ -17,6 +17,7 @@ func (g *run) explainNothing(ctx context.Context) {
 		defer index.Attach(&opts, index.Search{}).Close()
 	}
 	g.result.Ignored = files.IgnoredPaths(ctx, g.env, g.operands, opts)
+	g.result.NearNames = g.nearNames(ctx)
 	pattern := strings.Join(g.patterns, " ")
 	isRegex := !g.req.Fixed && g.literal == "" && !g.req.Invert && regexp.QuoteMeta(pattern) != pattern
 	g.result.Alternation = !g.req.Fixed && !g.req.Invert && strings.Contains(pattern, `\|`)

@@ -57,6 +57,7 @@ func release(ctx context.Context, r *Result) (*Result, error) { return r.run.sho
 
 // show feeds the plan's sink, from a search or else from records.
 func (g *run) show(ctx context.Context, from *records) (*Result, error) {
+	defer func() { g.result.Unstructured = g.unstructured() }()
 	var err error
 	switch g.output {
 	case streamed:

@@ -54,6 +54,7 @@ type jsonMessage struct {
 		Lines      jsonData `json:"lines"`
 		Number     int64    `json:"line_number"`
 		Offset     int64    `json:"absolute_offset"`
+		Function   bool     `json:"function"`
 		Binary     *int64   `json:"binary_offset"`
 		Submatches []struct {
 			Replacement *jsonData `json:"replacement"`
@@ -95,6 +96,7 @@ func (r *records) UnmarshalJSON(data []byte) error {
 
 func (r *record) addMessage(m *jsonMessage) {
 	l := search.Line{Text: m.Data.Lines.bytes(), Number: m.Data.Number, Offset: m.Data.Offset, Context: m.Type == "context"}
+	l.Function = l.Context && m.Data.Function
 	copied := 0
 	for _, sub := range m.Data.Submatches {
 		start := min(max(sub.Start, copied), len(l.Text))

@@ -81,7 +81,7 @@ func (p *pager) print(r *record) {
 	for i := 0; lines && i < len(r.lines) && !p.overflows(); i++ {
 		for _, l := range p.take(&r.lines[i]) {
 			start, end := p.place(l)
-			l.Gap, p.next = !f.Fresh && start > p.next && p.req.Before+p.req.After > 0, end
+			l.Gap, p.next = !f.Fresh && start > p.next && p.req.hasContext(), end
 			p.batch.text = p.batch.printLine(p.printer, p.format.Separator, f, l)
 		}
 	}

@@ -148,7 +148,7 @@ func (g *plan) check() error {
 	if req.Mode != printer.ModeFiles && req.Pattern == nil && req.File == nil {
 		return fault.New(fault.Invalid, "a pattern is needed: adze grep PATTERN [PATH...]")
 	}
-	return req.Check()
+	return cmp.Or(req.checkStructure(), req.Check())
 }
 
 func (g *plan) prepareSearch() (err error) {
@@ -257,7 +257,8 @@ func (g *plan) prepareOutput() (err error) {
 	if out, ok := g.console.Out.(*os.File); ok && req.Mode != printer.ModeFiles {
 		g.walk.Output, _ = out.Stat()
 	}
-	if g.env.Withheld { // a hook sees the matching lines, whatever is to be printed of them
+	s.Numbers = s.Numbers || req.showsFunctions() // a page tells by them where a function ends
+	if g.env.Withheld {                           // a hook sees the matching lines, whatever is to be printed of them
 		s.CountOnly, s.Numbers, s.Spans = false, true, true
 		if req.MaxCount == nil && req.Mode != printer.ModeWithoutMatch {
 			s.MaxCount = 0
@@ -270,7 +271,7 @@ func (g *plan) printerOptions() printer.Options {
 	req := &g.req
 	opts := printer.Options{
 		Layout: req.Layout, Mode: req.Mode, Workspace: g.env.Workspace,
-		Replaces: req.Replace != nil, NullData: req.NullData, CRLF: req.CRLF, Context: req.Before+req.After > 0,
+		Replaces: req.Replace != nil, NullData: req.NullData, CRLF: req.CRLF, Context: req.hasContext(),
 		OneFile: g.oneFile, OnlyStdin: len(g.operands) == 1 && g.readsStdin(), Multiline: g.multiline, QuotePaths: g.output == listPage,
 	}
 	if g.env.Agent() {

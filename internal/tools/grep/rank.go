@@ -21,6 +21,7 @@ type ranking struct {
 	best         []*record // newest first, then by path
 	held         int       // hits in best
 	total, files int
+	matched      []matchedFile // for an overview
 
 	// bar is the time that a file must be newer than for its lines to be worth copying.
 	bar atomic.Int64
@@ -45,13 +46,13 @@ func (g *run) rank(ctx context.Context, records *records) error {
 	return g.conclude(ctx, err)
 }
 
-func (g *plan) showsContext() bool { return g.req.Before+g.req.After > 0 || g.req.Passthru }
+func (g *plan) showsContext() bool { return g.req.hasContext() || g.req.Passthru }
 
 func (r *ranking) newSink(w *worker) sink {
-	return &recordingSink{worker: w, most: r.need, enough: search.CountRest, shorten: r.newShortener(), admit: func(file *record) bool {
+	return r.watching(&recordingSink{worker: w, most: r.need, enough: search.CountRest, shorten: r.newShortener(), admit: func(file *record) bool {
 		file.modified = w.modifiedTime()
 		return file.modified > r.bar.Load()
-	}}
+	}})
 }
 
 func (r *ranking) replay(records *records) {
@@ -62,6 +63,7 @@ func (r *ranking) replay(records *records) {
 		for i := range own.lines {
 			own.lines[i] = shorten(own.lines[i])
 		}
+		own.likelihood = r.likelihoodOf(file)
 		r.add(&own)
 	}
 }
@@ -82,11 +84,15 @@ func (r *ranking) add(file *record) {
 		return
 	}
 	r.files++
+	before := r.total
 	if r.splitsHits() {
 		r.total += int(file.Lines)
 		file.splitHits(r.search.Terminator)
 	} else {
 		r.total += int(file.Hits)
+	}
+	if r.wantsOverview() {
+		r.matched = append(r.matched, matchedFile{Place{file.Name, r.total - before}, file.Bytes, file.likelihood})
 	}
 	at := sort.Search(len(r.best), func(i int) bool { return r.best[i].modified < file.modified })
 	r.best = slices.Insert(r.best, at, file)
@@ -109,7 +115,7 @@ func (r *record) splitHits(terminator byte) {
 	r.hits = 0
 	for _, l := range r.lines {
 		for text := range bytes.SplitSeq(l.Text, []byte{terminator}) {
-			lines = append(lines, search.Line{Text: text, Number: l.Number, Context: l.Context})
+			lines = append(lines, search.Line{Text: text, Number: l.Number, Context: l.Context, Function: l.Function})
 			if !l.Context {
 				r.hits++
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"adze/internal/engine/search"
+	"adze/internal/engine/structure"
 	"adze/internal/tool"
 	"adze/internal/tools/grep/printer"
 )
@@ -17,6 +18,8 @@ type record struct {
 	hits     int  // among lines
 	more     bool // the file goes on in the next record
 	modified int64
+
+	likelihood structure.Likelihood // that it defines the name that is searched for
 }
 
 // A recordingSink keeps copies of lines.

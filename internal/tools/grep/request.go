@@ -16,6 +16,7 @@ type Request struct {
 	Matching
 	files.Selection
 	Reading
+	Structure
 	printer.Layout
 	tool.Range
 

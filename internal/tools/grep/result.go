@@ -23,12 +23,15 @@ type Result struct {
 
 // Notes are the facts behind an agent style's notes.
 type Notes struct {
-	Literal     string // why the pattern was searched as plain text
-	Alternation bool   // it found nothing, and holds \|
-	AsText      int    // it found nothing, but this many lines hold it as plain text
-	NoFile      bool   // the filters left no file to search
-	Ignored     files.Sample
-	Binary      files.Sample // files that match and are not shown
+	Literal      string // why the pattern was searched as plain text
+	Alternation  bool   // it found nothing, and holds \|
+	AsText       int    // it found nothing, but this many lines hold it as plain text
+	NoFile       bool   // the filters left no file to search
+	Ignored      files.Sample
+	Binary       files.Sample // files that match and are not shown
+	NearNames    []string     // it found nothing, but these occur
+	Overview     Overview
+	Unstructured Unstructured
 	files.Troubles
 }
 
@@ -54,7 +57,8 @@ type PageFile struct {
 
 // A PageLine is cut, and valid UTF-8. It is trimmed, unless it stands among its neighbours.
 type PageLine struct {
-	Number  int64
-	Text    string
-	Context bool
+	Number   int64
+	Text     string
+	Context  bool
+	Function bool // it is context that names the function of the hits after it
 }

@@ -26,7 +26,7 @@ func (g *plan) newShortener() func(search.Line) search.Line {
 		if len(l.Spans) > 0 && g.req.Replace != nil {
 			l.Text = l.Replaced
 		}
-		short := search.Line{Number: l.Number, Context: l.Context}
+		short := search.Line{Number: l.Number, Context: l.Context, Function: l.Function}
 		whole := bytes.TrimSuffix(l.Text, terminator)
 		if !g.splitsHits() {
 			short.Text = appendShortened(nil, whole, keepIndent, matchAt)

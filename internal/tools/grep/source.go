@@ -46,7 +46,7 @@ func (w *worker) searchOpen(e *walker.Entry, src search.Source) (err error) {
 		src.Reader, src.MmapBinaryCheck = unpacked, false
 	}
 	if err == nil {
-		w.file.Outcome, err = w.searcher.Search(src)
+		w.file.Outcome, err = w.searchSource(src)
 		w.file.Abandoned = src.Binary == search.Quit && w.file.Binary >= 0
 	}
 	if unpacked != nil {
@@ -56,6 +56,13 @@ func (w *worker) searchOpen(e *walker.Entry, src search.Source) (err error) {
 		return fault.Path(e.Path(), err)
 	}
 	return nil
+}
+
+func (w *worker) searchSource(src search.Source) (search.Outcome, error) {
+	if w.code != nil {
+		return w.code.Search(src)
+	}
+	return w.searcher.Search(src)
 }
 
 func (w *worker) preprocesses(e *walker.Entry) bool {

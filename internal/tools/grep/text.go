@@ -60,26 +60,37 @@ func (p *Page) writeLines(w *tool.Writer) {
 			if p.Gaps && i > 0 && line.Number > file.Lines[i-1].Number+1 {
 				fmt.Fprintln(w, "  --")
 			}
-			mark := ':'
-			if line.Context {
-				mark = '-'
-			}
-			fmt.Fprintf(w, "  Line %d%c %s\n", line.Number, mark, line.Text)
+			fmt.Fprintf(w, "  Line %d%c %s\n", line.Number, lineMark(line.Context, line.Function), line.Text)
 		}
 	}
+}
+
+// lineMark returns what stands between a line's number and its text.
+func lineMark(context, function bool) rune {
+	switch {
+	case function:
+		return '='
+	case context:
+		return '-'
+	}
+	return ':'
 }
 
 func (r *Result) writeStreamNotes(w *tool.Writer) {
 	if r.Literal != "" {
 		w.Warn("the pattern is not a valid regex, so it was searched as plain text")
 	}
+	w.Warn(r.Unstructured.notes()...)
 	if r.NextOffset > 0 {
 		w.Warn(fmt.Sprintf("more results follow; use --offset %d for them, or --limit 0 for all", r.NextOffset))
 	}
 }
 
 func (n *Notes) notes(w *tool.Writer) []string {
-	var notes []string
+	notes := slices.Concat(n.Overview.notes(), n.Unstructured.notes())
+	if n.NearNames != nil {
+		notes = append(notes, "Near names that do occur: "+strings.Join(n.NearNames, ", ")+".")
+	}
 	if n.Literal != "" {
 		reason, _, _ := strings.Cut(n.Literal, "\n")
 		notes = append(notes, "The pattern is not a valid regex, so it was searched as literal text: "+reason)

@@ -76,12 +76,14 @@ type worker struct {
 	out      *walker.Output[*batch]
 	sink     sink
 	searcher *search.Searcher
+	code     *codeSearcher // stands in for searcher, unless it is nil
 
-	entry   *walker.Entry
-	handle  walker.File
-	file    printer.File
-	stats   printer.Stats
-	visited bool
+	entry    *walker.Entry
+	handle   walker.File
+	file     printer.File
+	stats    printer.Stats
+	visited  bool
+	searched int // files
 }
 
 // each searches all files. Their lines go to a sink for each worker, and what the sinks leave in their batches to emit, in order.
@@ -111,6 +113,7 @@ func (g *run) each(ctx context.Context, newSink func(*worker) sink, emit func(*b
 			w.sink = newSink(w)
 			if g.req.Mode != printer.ModeFiles {
 				w.searcher = search.New(ctx, &g.search, w.sink)
+				w.code = w.newCodeSearcher()
 			}
 			g.workers = append(g.workers, w)
 			if sink, ok := w.sink.(*printingSink); ok && w.searcher == nil && !g.req.Quiet {
@@ -171,6 +174,7 @@ func (w *worker) visit(e *walker.Entry) {
 	if w.req.Stats {
 		start = time.Now()
 	}
+	w.searched++
 	err := w.searchEntry(e)
 	if w.req.Stats {
 		f.Elapsed = time.Since(start)

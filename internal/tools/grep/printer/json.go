@@ -53,6 +53,9 @@ func (p *JSON) Line(out []byte, f *File, l *search.Line) []byte {
 		out = append(out, "null"...)
 	}
 	out = strconv.AppendInt(append(out, `,"absolute_offset":`...), l.Offset, 10)
+	if l.Function {
+		out = append(out, `,"function":true`...)
+	}
 	out = append(out, `,"submatches":[`...)
 	for i, span := range l.Spans {
 		if i > 0 {

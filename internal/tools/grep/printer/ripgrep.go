@@ -156,7 +156,9 @@ func (p *standard) terminated(out, text []byte) []byte {
 // prelude appends the fields before a line's text. A column of 0 is none.
 func (p *standard) prelude(out []byte, l *search.Line, number int64, column int, offset int64) []byte {
 	separator, pending := p.matchSep, ""
-	if l.Context {
+	if l.Function {
+		separator = "="
+	} else if l.Context {
 		separator = p.otherSep
 	}
 	if !p.number {

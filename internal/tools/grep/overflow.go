@@ -1,0 +1,333 @@
+package grep
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"adze/internal/base/parallel"
+	"adze/internal/base/textfile"
+	"adze/internal/engine/search"
+	"adze/internal/engine/structure"
+	"adze/internal/tool"
+)
+
+const (
+	maxDefinitions = 30
+	fewDefinitions = 5 // so many are given with their signatures
+	maxPlaces      = 5
+)
+
+// An Overview says where to look next when a search has more matches than its first page holds.
+type Overview struct {
+	Name            string
+	Definitions     []Definition
+	MoreDefinitions bool
+	Files, Folders  []Place // with the most matches
+}
+
+// A Definition is a place where the name that was searched for is defined.
+type Definition struct {
+	Path      string
+	Line      int
+	Signature string
+	secondary bool // in a test or a generated file
+}
+
+// A Place is a file or a folder, and how many matches it holds.
+type Place struct {
+	Path    string
+	Matches int
+}
+
+// A matchedFile is what is kept of each file that matches.
+type matchedFile struct {
+	Place
+	size       int64
+	likelihood structure.Likelihood // that it defines the name
+}
+
+// wantsOverview reports whether the request is for a first page, of the usual size.
+func (g *plan) wantsOverview() bool { return g.req.Offset == 0 && g.req.Limit == nil }
+
+// soughtName returns the name that the pattern is, or "". It may be between word boundaries, or before a parenthesis.
+func (g *plan) soughtName() string {
+	if len(g.patterns) != 1 || g.req.Invert || g.readsStdin() {
+		return ""
+	}
+	name := g.patterns[0]
+	if !g.req.Fixed {
+		name = strings.TrimSuffix(strings.TrimPrefix(name, `\b`), `\b`)
+		name = strings.TrimSuffix(name, `\(`)
+	}
+	name = strings.TrimSuffix(name, "(")
+	if !structure.IsName(name) {
+		return ""
+	}
+	return name
+}
+
+// ignoresCase reports whether a name matches in any case.
+func (g *plan) ignoresCase(name string) bool {
+	return g.req.IgnoreCase || g.req.SmartCase && name == strings.ToLower(name)
+}
+
+// A definitionWatch is a sink that judges whether each hit looks like a definition, including the hits that no page will show.
+type definitionWatch struct {
+	*recordingSink
+	name     []byte
+	fold     bool
+	lang     *structure.Language
+	started  bool // on a file
+	counting bool // the recordingSink wants no more of it
+}
+
+func (s *definitionWatch) Line(l *search.Line) search.Verdict {
+	if !s.started {
+		s.started, s.lang = true, structure.ByName(s.entry.Name)
+	}
+	if !s.counting {
+		verdict := s.recordingSink.Line(l)
+		if verdict == search.Stop {
+			return verdict
+		}
+		s.counting = verdict == search.CountRest
+	}
+	file := s.current()
+	if s.lang != nil && !l.Context {
+		text := l.Text
+		if s.fold {
+			text = bytes.ToLower(text)
+		}
+		file.likelihood = max(file.likelihood, s.lang.MayDefine(text, s.name))
+	}
+	if s.counting && (s.lang == nil || file.likelihood == structure.Likely) {
+		return search.CountRest
+	}
+	return search.More
+}
+
+func (s *definitionWatch) end() {
+	s.started, s.counting = false, false
+	s.recordingSink.end()
+}
+
+// watching returns sink, with a watch for definitions if an overview may need them.
+func (r *ranking) watching(sink *recordingSink) sink {
+	name := r.soughtName()
+	if name == "" || !r.wantsOverview() {
+		return sink
+	}
+	watch := &definitionWatch{recordingSink: sink, name: []byte(name), fold: r.ignoresCase(name)}
+	if watch.fold {
+		watch.name = bytes.ToLower(watch.name)
+	}
+	return watch
+}
+
+// likelihoodOf judges a file that has been through the hooks, as a definitionWatch would have.
+func (r *ranking) likelihoodOf(file *record) (likelihood structure.Likelihood) {
+	if name, lang := r.soughtName(), structure.ByName(file.Name); name != "" && lang != nil {
+		for _, l := range file.lines {
+			likelihood = max(likelihood, lang.MayDefine(l.Text, []byte(name)))
+		}
+	}
+	return likelihood
+}
+
+// addOverview gives a first page that has overflowed its overview, which takes at most a fifth of the budget.
+func (r *Result) addOverview(ctx context.Context, b *tool.Budget) bool {
+	if r.ranking == nil || !r.Page.Truncated || !r.run.wantsOverview() {
+		return false
+	}
+	o := &r.Overview
+	if o.Name = r.run.soughtName(); o.Name != "" {
+		o.Definitions, o.MoreDefinitions = r.ranking.definitions(ctx, o.Name, r.records)
+	}
+	o.Files, o.Folders = busiest(r.ranking.matched)
+	for len(strings.Join(o.notes(), "")) > b.Bytes/5 {
+		switch {
+		case len(o.Folders) > 0:
+			o.Folders = nil
+		case len(o.Definitions) > len(o.Files):
+			o.Definitions, o.MoreDefinitions = o.Definitions[:len(o.Definitions)-1], true
+		default:
+			o.Files = o.Files[:len(o.Files)-1]
+		}
+	}
+	return true
+}
+
+// busiest returns the files with the most matches if there are several, and the folders too if the files are many.
+func busiest(matched []matchedFile) (files, folders []Place) {
+	if len(matched) < 2 {
+		return nil, nil
+	}
+	common := matched[0].Path
+	for _, f := range matched {
+		files = keepBusiest(files, f.Place)
+		for !strings.HasPrefix(f.Path, common) {
+			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
+		}
+	}
+	counts := make(map[string]int)
+	for _, f := range matched {
+		if slash := strings.IndexByte(f.Path[len(common):], '/'); slash >= 0 {
+			counts[f.Path[:len(common)+slash+1]] += f.Matches
+		}
+	}
+	if len(matched) > maxPlaces {
+		for path, matches := range counts {
+			folders = keepBusiest(folders, Place{path, matches})
+		}
+	}
+	return files, folders
+}
+
+func keepBusiest(places []Place, p Place) []Place {
+	i, _ := slices.BinarySearchFunc(places, p, func(a, b Place) int {
+		if a.Matches != b.Matches {
+			return b.Matches - a.Matches
+		}
+		return strings.Compare(a.Path, b.Path)
+	})
+	places = slices.Insert(places, i, p)
+	return places[:min(len(places), maxPlaces)]
+}
+
+// definitions lexes the files that match, the likeliest first, and reports whether it may have left definitions out.
+// Lexing them all would cost more than the search, so the less likely a file is, the sooner the bytes allowed run out.
+func (r *ranking) definitions(ctx context.Context, name string, hooked *records) (found []Definition, more bool) {
+	allowed := [...]int64{structure.Unlikely: 256 << 10, structure.Possible: 512 << 10, structure.Likely: 16 << 20}
+	const possibleIfNoneFound = 2 << 20
+	const filesAtOnce = 8
+
+	queue := r.candidates()
+	var lexed int64
+	for len(queue) > 0 && len(found) <= maxDefinitions && ctx.Err() == nil {
+		limit := allowed[queue[0].likelihood]
+		if queue[0].likelihood == structure.Possible && found == nil {
+			limit = possibleIfNoneFound
+		}
+		n := 0
+		for ; n < min(filesAtOnce, len(queue)) && queue[n].likelihood == queue[0].likelihood && lexed < limit; n++ {
+			lexed += queue[n].size
+		}
+		if n == 0 {
+			more = queue[0].likelihood == structure.Likely
+			break
+		}
+		each := make([][]Definition, n)
+		_ = parallel.Each(n, runtime.GOMAXPROCS(0), func(i int) error {
+			each[i] = r.definitionsIn(queue[i].Path, name)
+			return nil
+		})
+		found, queue = append(found, hooked.allow(slices.Concat(each...))...), queue[n:]
+	}
+	slices.SortStableFunc(found, func(a, b Definition) int { return compareBool(a.secondary, b.secondary) })
+	return found[:min(len(found), maxDefinitions)], more || len(found) > maxDefinitions
+}
+
+// candidates returns the files that match and may have symbols, in the order in which they are worth lexing.
+func (r *ranking) candidates() []matchedFile {
+	var groups [2 * (structure.Likely + 1)][]matchedFile
+	for _, f := range r.matched {
+		if f.likelihood == structure.Unlikely && (len(groups[len(groups)-2]) >= r.need || !structure.MayKnow(f.Path)) {
+			continue
+		}
+		group := 2 * (structure.Likely - f.likelihood)
+		if structure.IsSecondary(f.Path, nil) {
+			group++
+		}
+		groups[group] = append(groups[group], f)
+	}
+	return slices.Concat(groups[:]...)
+}
+
+func (r *ranking) definitionsIn(path, name string) []Definition {
+	content, err := r.env.Workspace.ReadInput(path, structure.MaxSize)
+	if err != nil {
+		return nil // it has changed since the search, and a note need not say so
+	}
+	text, _ := textfile.Decode(content)
+	lang := structure.Detect(path, text)
+	if lang == nil {
+		return nil
+	}
+	var found []Definition
+	fold := r.ignoresCase(name)
+	for _, s := range lang.Symbols(text) {
+		if !s.Extension && s.Kind != structure.Heading && (s.Name == name || fold && strings.EqualFold(s.Name, name)) {
+			found = append(found, Definition{path, s.Line, s.Signature, structure.IsSecondary(path, text)})
+		}
+	}
+	return found
+}
+
+// allow returns the definitions whose lines have come back from the hooks, with those lines for signatures.
+// Without hooks there are no records, and it returns them all.
+func (r *records) allow(definitions []Definition) []Definition {
+	if r == nil {
+		return definitions
+	}
+	var allowed []Definition
+	for _, d := range definitions {
+		for _, file := range r.files {
+			if file.Name != d.Path {
+				continue
+			}
+			if i := slices.IndexFunc(file.lines, func(l search.Line) bool { return l.Number == int64(d.Line) }); i >= 0 {
+				d.Signature = fmt.Sprintf("%.200s", bytes.TrimSpace(file.lines[i].Text))
+				allowed = append(allowed, d)
+			}
+		}
+	}
+	return allowed
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func (o *Overview) notes() []string {
+	var notes []string
+	if len(o.Definitions) > 0 {
+		var places []string
+		separator := ", "
+		for _, d := range o.Definitions {
+			place := fmt.Sprintf("%s:%d", tool.OneLine(d.Path), d.Line)
+			if len(o.Definitions) <= fewDefinitions && !o.MoreDefinitions {
+				place, separator = place+": "+d.Signature, "; "
+			}
+			places = append(places, place)
+		}
+		if o.MoreDefinitions {
+			places = append(places, "and more")
+		}
+		notes = append(notes, o.Name+" is defined at "+strings.Join(places, separator))
+	}
+	if len(o.Files) > 0 {
+		notes = append(notes, "Most matches are in "+joinPlaces(o.Files)+".")
+	}
+	if len(o.Folders) > 1 {
+		notes = append(notes, "By folder: "+joinPlaces(o.Folders)+".")
+	}
+	return notes
+}
+
+func joinPlaces(places []Place) string {
+	var parts []string
+	for _, p := range places {
+		parts = append(parts, fmt.Sprintf("%s (%d)", tool.OneLine(p.Path), p.Matches))
+	}
+	return strings.Join(parts, ", ")
+}
