@@ -146,7 +146,7 @@ func (a *app) grepInfo(c *cobra.Command, f *grepFlags) (bool, error) {
 	case f.version:
 		fmt.Fprintf(a.out, "adze %s, with the flags of ripgrep 15.2.0\n", version())
 	case f.pcre2Version:
-		fmt.Fprintln(a.out, "-P runs on regexp2, which has look-around and back-references, but not all of PCRE2")
+		fmt.Fprintln(a.out, "-P runs on a backtracker of adze's own, which has look-around and back-references, but not all of PCRE2")
 	case f.generate != "":
 		return true, a.generate(c, f.generate)
 	case f.typeList:

@@ -2,33 +2,32 @@ package matcher
 
 import (
 	"bytes"
-	"cmp"
 
 	"adze/internal/base/simd"
 	"adze/matcher/internal/backtrack"
 	"adze/matcher/internal/linear"
 	"adze/matcher/internal/nfa"
+	"adze/matcher/internal/prefilter"
 )
 
 // A Matcher searches for one Pattern. It holds caches, so each goroutine needs its own.
 type Matcher struct {
-	p           *Pattern
-	lines       []*linear.Searcher
-	matches     *linear.Searcher
-	backtracker *backtrack.Searcher
-	captures    *nfa.VM
-	slots       []int
-	err         error
+	p        *Pattern
+	lines    []*linear.Searcher
+	matches  *linear.Searcher
+	perl     *perlSearcher
+	groups   groupFinder
+	template template // the last that Replace was given
+	poll     nfa.Poll
+	err      error
 }
 
 // NewMatcher returns a Matcher for p.
-func (p *Pattern) NewMatcher() *Matcher {
-	m := &Matcher{p: p}
-	if p.backtracker != nil {
-		m.backtracker = backtrack.NewSearcher(p.backtracker)
-	}
-	return m
-}
+func (p *Pattern) NewMatcher() *Matcher { return &Matcher{p: p} }
+
+// SetPoll has the Matcher call poll every few milliseconds of a long search, which poll may
+// abandon by a panic. It must be called before the first search.
+func (m *Matcher) SetPoll(poll func()) { m.poll = poll }
 
 // FindLine returns an offset inside the first matching line at or after from,
 // or -1. buf holds whole lines, of which the last may lack its terminator, and
@@ -43,6 +42,26 @@ func (m *Matcher) FindLine(buf []byte, from int) int {
 	}
 	at, _ := m.nextConfirmed(buf, from)
 	return at
+}
+
+// A Span is the place of a match, or of a line with its terminator.
+type Span = prefilter.Span
+
+// MoreLines appends the next lines that FindLine would find from from, the end of the line that it has
+// just found, as far as they are cheap to find. It may append none. It returns where to go on.
+func (m *Matcher) MoreLines(dst []Span, buf []byte, from int) (_ []Span, next int) {
+	if !m.p.decisive || len(m.lines) != 1 {
+		return dst, from
+	}
+	return m.lines[0].MoreLines(dst, buf, from)
+}
+
+// MoreMatches is MoreLines for Find, and a pattern that SearchesBlocks.
+func (m *Matcher) MoreMatches(dst []Span, buf []byte, from int) (_ []Span, next int) {
+	if m.p.margins != (backtrack.Margins{}) {
+		return dst, from
+	}
+	return m.matches.MoreMatches(dst, buf, from)
 }
 
 // CountLines returns the number of lines in buf that FindLine would find, at less cost for each.
@@ -61,7 +80,9 @@ func (m *Matcher) CountLines(buf []byte) (count int) {
 
 func (m *Matcher) prepareLines() {
 	for _, program := range m.p.lines {
-		m.lines = append(m.lines, linear.NewLineSearcher(program()))
+		s := linear.NewLineSearcher(program())
+		s.Poll = m.poll
+		m.lines = append(m.lines, s)
 	}
 }
 
@@ -97,7 +118,10 @@ func (m *Matcher) confirm(line []byte) bool {
 			line = bytes.TrimSuffix(line, []byte("\r"))
 		}
 	}
-	_, _, ok := m.Find(line, 0)
+	start, end, ok := m.Find(line, 0)
+	if ok && m.perl != nil {
+		m.perl.remember(line, start, end)
+	}
 	return ok
 }
 
@@ -108,36 +132,27 @@ func (m *Matcher) Find(buf []byte, from int) (start, end int, ok bool) {
 	if from > len(buf) {
 		return 0, 0, false
 	}
-	if m.backtracker != nil {
-		return m.backtrack(buf, from)
+	if m.p.perl != nil {
+		return m.findPerl(buf, from)
 	}
-	return m.findLinear(buf, from)
+	margins := &m.p.margins
+	start, end, ok = m.findLinear(buf, max(from-margins.Behind, 0))
+	return start + margins.Behind + margins.Kept, end - margins.Ahead, ok
 }
 
 func (m *Matcher) findLinear(buf []byte, from int) (start, end int, ok bool) {
 	if m.matches == nil {
 		m.matches = linear.NewSearcher(m.p.matches())
+		m.matches.Poll = m.poll
 	}
 	return m.matches.Find(buf, from)
 }
 
-func (m *Matcher) backtrack(buf []byte, from int) (start, end int, ok bool) {
-	if m.err != nil {
-		return 0, 0, false
-	}
-	if m.p.spans && from == 0 { // most texts of a tree fail this quick test
-		if _, _, ok = m.findLinear(buf, 0); !ok {
-			m.backtracker.Forget()
-			return 0, 0, false
-		}
-	}
-	ok, err := m.backtracker.Find(buf, from)
-	m.err = cmp.Or(m.err, err)
-	return m.backtracker.Slots[0], m.backtracker.Slots[1], ok
-}
+// Failed reports whether Err has an error to return.
+func (m *Matcher) Failed() bool { return m.err != nil }
 
 // Err returns and clears the error that made an earlier call report no match:
-// a backtracking search that ran out of time.
+// a backtracking search that reached its limit.
 func (m *Matcher) Err() error {
 	err := m.err
 	m.err = nil

@@ -222,7 +222,8 @@ func TestNeeds(t *testing.T) {
 }
 
 func TestBacktrackingEndsWithAnError(t *testing.T) {
-	t.Parallel()
+	defer func(steps int64) { perlSteps = steps }(perlSteps)
+	perlSteps = 1e6
 	m := mustCompile(t, Options{Engine: EngineBacktrack}, `^(a|aa|aaa)+\1(?!a*$)`).NewMatcher()
 	at := m.FindLine(bytes.Repeat([]byte("a"), 200), 0)
 	if err := m.Err(); at >= 0 || fault.CodeOf(err) != fault.Timeout || m.Err() != nil {

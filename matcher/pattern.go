@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"adze/matcher/internal/backtrack"
 	"adze/matcher/internal/linear"
@@ -14,10 +13,7 @@ import (
 	"adze/matcher/internal/syntax"
 )
 
-const (
-	defaultSizeLimit = 100 << 20
-	backtrackTimeout = 3 * time.Second
-)
+const defaultSizeLimit = 100 << 20
 
 // A Pattern is a compiled set of patterns. Goroutines may share it.
 type Pattern struct {
@@ -31,10 +27,16 @@ type Pattern struct {
 	decisive         bool
 	lines            []func() *linear.Program // for each of required, then of vetoes
 
-	// Spans come from backtracker if there is one, and else from the other two.
-	backtracker *backtrack.Program
-	matches     func() *linear.Program
-	captures    func() *nfa.Prog
+	// Spans come from perl if there is one, and else from matches, less margins.
+	perl    *perlProgram
+	matches func() *linear.Program
+	margins backtrack.Margins
+	solid   bool // see SearchesBlocks
+
+	// Groups come from groupProgram, and where that is nil or too slow from captures. That is nil if the pattern needs backtracking.
+	groupProgram func() *backtrack.Program
+	captures     func() *nfa.Prog
+	resumes      bool // where a match starts depends on where the search does, as with \K and \G
 }
 
 // Compile joins patterns into one that matches wherever any of them does.
@@ -60,32 +62,36 @@ func compile(src source) (*Pattern, error) {
 		return nil, src.tooLarge()
 	}
 	p := &Pattern{opts: src.Options, groups: tree.Groups, spans: src.spansLines(tree.Root)}
-	root := tree.Root
-	if src.perl && (backtrack.Needed(root) || backtrack.LoopsOnEmpty(root)) {
-		config := backtrack.Config{Groups: len(p.groups), Unicode: !src.NoUnicode, Timeout: backtrackTimeout, Deadline: src.Deadline}
-		if p.backtracker, err = backtrack.Compile(root, config); err != nil {
-			return nil, err
-		}
-		p.required, p.decisive = backtrack.Relax(root, src.anyByte())
-		if wanted, unwanted := backtrack.Conditions(root); wanted != nil && !p.decisive && !src.Multiline && !src.NullData && !src.CRLF {
-			p.required, p.vetoes, p.decisive = wanted, unwanted, true
-		}
+	root, context := tree.Root, nfa.Context{NULEdge: src.NullData && !p.spans, Perl: src.perl}
+	config := backtrack.Config{Context: context, Groups: len(p.groups), WholeChar: src.perl && !src.NoUnicode}
+	var automaton *syntax.Node
+	if src.perl {
+		automaton, p.margins = backtrack.Linearize(root)
 	} else {
-		p.required, p.decisive = []*syntax.Node{root.WithoutGroups()}, true
+		automaton = root.WithoutGroups()
+	}
+	if automaton != nil {
+		p.required, p.decisive = []*syntax.Node{automaton}, true
+	} else {
+		p.preparePerl(&src, root, config)
 	}
 	// Perl's classes may take a carriage return, but not the one that ends a line.
 	if src.perl && src.CRLF {
 		p.decisive = false
 	}
-	p.prepare(root, nfa.Context{NULEdge: src.NullData && !p.spans, Perl: src.perl})
+	if automaton != nil && (p.decisive || p.spans) {
+		least, _ := automaton.Lengths()
+		p.solid = least > p.margins.Behind+p.margins.Kept+p.margins.Ahead && (p.spans || !src.NullData)
+	}
+	p.prepareLinear(context)
+	p.prepareGroups(root, config)
 	return p, nil
 }
 
-// prepare sets up the programs. Each is built when first used: most searches need only one.
-func (p *Pattern) prepare(root *syntax.Node, context nfa.Context) {
-	config := linear.Config{Context: context, Terminator: p.opts.terminator(), Spanning: p.spans, CacheLimit: p.opts.CacheLimit}
+// prepareLinear sets up the programs. Each is built when first used: most searches need only one.
+func (p *Pattern) prepareLinear(context nfa.Context) {
+	config := linear.Config{Context: context, Terminator: p.opts.terminator(), CacheLimit: p.opts.CacheLimit}
 	p.matches = sync.OnceValue(func() *linear.Program { return linear.Compile(p.required[0], config) })
-	p.captures = sync.OnceValue(func() *nfa.Prog { return nfa.Compile(root, nfa.Config{Context: context}) })
 	for i, node := range slices.Concat(p.required, p.vetoes) {
 		p.lines = append(p.lines, sync.OnceValue(func() *linear.Program {
 			if core := node.Core(); core != node || i > 0 {
@@ -106,3 +112,7 @@ func isLiterals(n *syntax.Node) bool {
 // SpansLines reports whether a match can depend on more than one line. The
 // caller must then use Find on the whole text, not FindLine.
 func (p *Pattern) SpansLines() bool { return p.spans }
+
+// SearchesBlocks reports whether no match is empty, and Find in a block of whole lines
+// gives the same matches as in the lines of each hit alone.
+func (p *Pattern) SearchesBlocks() bool { return p.solid }

@@ -6,55 +6,71 @@ import (
 	"strings"
 
 	"adze/matcher/internal/charset"
-	"adze/matcher/internal/nfa"
 )
+
+// A template is a replacement, taken apart.
+type template struct {
+	source string
+	parts  []templatePart
+}
+
+// A templatePart is some text, and then a group unless name is empty.
+type templatePart struct {
+	text, name string
+	group      int // -1 if there is no such group
+}
+
+func (p *Pattern) parseTemplate(source string) template {
+	t := template{source: source}
+	for rest := source; rest != ""; {
+		text, after, found := strings.Cut(rest, "$")
+		part := templatePart{text: text, group: -1}
+		part.name, rest = cutName(after)
+		switch {
+		case part.name != "":
+			part.group = p.group(part.name)
+		case found:
+			part.text, rest = text+"$", strings.TrimPrefix(after, "$")
+		}
+		t.parts = append(t.parts, part)
+	}
+	return t
+}
 
 // Replace appends template to dst, with $1, $name and ${name} replaced by the
 // groups of a match that Find returned for buf, and $$ by a dollar sign.
 func (m *Matcher) Replace(dst, buf []byte, start, end int, template string) []byte {
+	if template != m.template.source {
+		m.template = m.p.parseTemplate(template)
+	}
 	var slots []int
-	for {
-		text, rest, found := strings.Cut(template, "$")
-		dst = append(dst, text...)
-		if !found {
-			return dst
-		}
-		var name string
-		name, template = cutName(rest)
-		if name == "" {
-			dst, template = append(dst, '$'), strings.TrimPrefix(rest, "$")
-			continue
-		}
-		switch group := m.p.group(name); {
+	for i := range m.template.parts {
+		part := &m.template.parts[i]
+		dst = append(dst, part.text...)
+		switch group := part.group; {
 		case group == 0:
 			dst = append(dst, buf[start:end]...)
 		case group > 0:
 			if slots == nil {
-				slots = m.groups(buf, start, end)
+				slots = m.findGroups(buf, start, end)
 			}
 			if slots[2*group] >= 0 {
 				dst = append(dst, buf[slots[2*group]:slots[2*group+1]]...)
 			}
 		}
 	}
+	return dst
 }
 
 // UnknownGroup returns the first name in a template that is not one of p's
 // groups, and which Replace would therefore leave out; or "" if there is none.
 func (p *Pattern) UnknownGroup(template string) string {
-	for {
-		_, rest, found := strings.Cut(template, "$")
-		if !found {
-			return ""
-		}
-		var name string
-		name, template = cutName(rest)
-		if name == "" {
-			template = strings.TrimPrefix(rest, "$")
-		} else if p.group(name) < 0 {
-			return name
+	for _, part := range p.parseTemplate(template).parts {
+		if part.name != "" && part.group < 0 {
+			return part.name
 		}
 	}
+	return ""
 }
 
 // cutName splits off the name, bare or in braces, that starts text. It is empty if there is none.
@@ -83,20 +99,4 @@ func (p *Pattern) group(name string) int {
 		return n
 	}
 	return -1
-}
-
-// groups returns the bounds of each group in a match, or -1 for one that took no part.
-func (m *Matcher) groups(buf []byte, start, end int) []int {
-	if m.backtracker != nil {
-		slots, err := m.backtracker.GroupsOf(buf, start)
-		if err != nil {
-			m.err = err
-		}
-		return slots
-	}
-	if m.captures == nil {
-		m.captures, m.slots = nfa.NewVM(m.p.captures()), make([]int, 2*len(m.p.groups))
-	}
-	m.captures.Groups(buf, start, end, m.slots)
-	return m.slots
 }

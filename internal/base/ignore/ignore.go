@@ -36,6 +36,7 @@ type Options struct {
 type rule struct {
 	name    program
 	dir     program // what must stand before the name, unless anywhere is set
+	order   int32   // in the set
 	verdict Verdict
 	shape   shape // of name
 
@@ -54,7 +55,7 @@ const (
 func shapeOf(name program, fold bool) shape {
 	tail, starred := strings.CutPrefix(string(name), "*")
 	switch {
-	case fold || strings.ContainsAny(tail, `*?[\`):
+	case fold || strings.ContainsAny(tail, wildcards):
 		return general
 	case starred:
 		return suffix
@@ -64,7 +65,9 @@ func shapeOf(name program, fold bool) shape {
 
 // A Set is a list of rules. The nil Set is empty. Once filled, it is safe for concurrent use.
 type Set struct {
-	rules    []rule
+	rules    []rule     // but for those in index
+	index    *ruleIndex // nil unless the set is long
+	count    int32
 	masks    []*ruleMask // one for each 64 rules; nil while the set is short
 	positive bool
 
@@ -135,14 +138,29 @@ func (s *Set) addGlob(glob string, r rule, opts Options) error {
 		r.dir = p + "/"
 	}
 	r.anywhere, r.shape = r.anywhere || r.dir == anyDepth, shapeOf(r.name, r.fold)
-	s.rules = append(s.rules, r)
+	r.order = s.count
+	s.count++
 	s.positive = s.positive || r.verdict == Matched
 	if r.name != "" {
 		s.first.addAll(r.name.members(r.fold))
 		s.last.addAll(r.name.ends()[0].members(r.fold))
 	}
-	s.maskNewRule()
+	s.store(r)
 	return nil
+}
+
+func (s *Set) store(r rule) {
+	if len(s.rules) >= maxScannedRules {
+		if k, ok := keyOf(&r); ok {
+			if s.index == nil {
+				s.index = &ruleIndex{rules: map[key][]rule{}}
+			}
+			s.index.add(k, r)
+			return
+		}
+	}
+	s.rules = append(s.rules, r)
+	s.maskNewRule()
 }
 
 // Empty reports whether the set has no rule.
@@ -163,24 +181,36 @@ func (s *Set) Match(dir, name string, isDir bool) Verdict {
 	if s == nil || name == "" {
 		return Unmatched
 	}
+	last := s.lastScanned(dir, name, isDir)
+	if s.index != nil {
+		last = s.index.last(last, dir, name, isDir)
+	}
+	if last == nil {
+		return Unmatched
+	}
+	return last.verdict
+}
+
+// lastScanned returns the last of s.rules that matches, or nil.
+func (s *Set) lastScanned(dir, name string, isDir bool) *rule {
 	if s.masks == nil {
 		for i := len(s.rules) - 1; i >= 0; i-- {
 			if r := &s.rules[i]; r.match(dir, name, isDir) {
-				return r.verdict
+				return r
 			}
 		}
-		return Unmatched
+		return nil
 	}
 	for i := len(s.masks) - 1; i >= 0; i-- {
 		for left := s.masks[i].pass(name); left != 0; {
 			bit := bits.Len64(left) - 1
 			if r := &s.rules[i*64+bit]; r.match(dir, name, isDir) {
-				return r.verdict
+				return r
 			}
 			left &^= 1 << bit
 		}
 	}
-	return Unmatched
+	return nil
 }
 
 func (r *rule) match(dir, name string, isDir bool) bool {

@@ -143,7 +143,29 @@ func TestEscapesAndClassesStayText(t *testing.T) {
 	}
 }
 
-// FuzzParse wants the masks to change no verdict.
+func TestTheIndexChangesNoVerdict(t *testing.T) {
+	parts := strings.Fields(`a B ab a.c * a* *.c *b ** ?b [ab] a\.c {a,B}`)
+	names := strings.Fields(`a A b B ab a.c b.C`)
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		pick := func(from ...string) string { return from[rng.IntN(len(from))] }
+		var text string
+		for range 1 + rng.IntN(8) {
+			text += pick("", "", "!") + pick("", "/", pick(parts...)+"/", pick(parts...)+"/"+pick(parts...)+"/") + pick(parts...) + pick("", "", "/") + "\n"
+		}
+		opts := Options{Fold: seed%2 == 0}
+		short, _ := Parse(text, opts)
+		long, _ := Parse(strings.Repeat("no-such-name\n", maxScannedRules-rng.IntN(3))+text, opts)
+		for range 50 {
+			dir, name, isDir := pick("", pick(names...)+"/", pick(names...)+"/"+pick(names...)+"/"), pick(names...), rng.IntN(2) == 0
+			if got, want := long.Match(dir, name, isDir), short.Match(dir, name, isDir); got != want {
+				t.Fatalf("%q on %s%s: the verdict is %d with the index, and %d without", text, dir, name, got, want)
+			}
+		}
+	}
+}
+
+// FuzzParse wants the masks and the index to change no verdict.
 func FuzzParse(f *testing.F) {
 	f.Add("*.{c,h}\n!a/**/[!x-z]?\n/b/\n\\#[[:digit:]]\\ ", "a/b", "é.c", true)
 	f.Add("**\n[\n{\n\\", "", "[", false)
@@ -155,6 +177,10 @@ func FuzzParse(f *testing.F) {
 		unmasked := &Set{rules: set.rules}
 		if got, want := set.Match(dir+"/", name, flag), unmasked.Match(dir+"/", name, flag); got != want {
 			t.Errorf("the verdict is %d with masks, and %d without", got, want)
+		}
+		indexed, _ := Parse(strings.Repeat("no-such-name\n", maxScannedRules)+text, Options{Fold: flag})
+		if got, want := indexed.Match(dir+"/", name, flag), set.Match(dir+"/", name, flag); got != want {
+			t.Errorf("the verdict is %d with the index, and %d without", got, want)
 		}
 		set, _ = Parse(text, Options{Fold: flag})
 		if name != "" && !set.MayMatch(name) && set.Match(dir+"/", name, flag) != Unmatched {

@@ -91,6 +91,66 @@ found:
 	VZEROUPPER
 	RET
 
+// PROBES sets out to the bits of the 32 positions from AX.
+#define PROBES(out) \
+	EQUAL(R8, Y0, Y1, Y6);  \
+	EQUAL(R9, Y2, Y3, Y7);  \
+	EQUAL(R10, Y4, Y5, Y8); \
+	VPAND     Y7, Y6, Y6;   \
+	VPAND     Y8, Y6, Y6;   \
+	VPMOVMSKB Y6, out
+
+// EXTRACT stores the position of the lowest bit of DX, counted from R12, and clears that bit.
+#define EXTRACT(to) \
+	TZCNTQ DX, R11;  \
+	ADDL   R12, R11; \
+	MOVL   R11, to;  \
+	BLSRQ  DX, DX
+
+// func listAVX2(n *Needle, text *byte, positions int, out *[ListSize]int32) (count, next int)
+// It takes whole blocks of 64 positions. Two entries are stored for each whether they
+// count or not, so that no branch depends on the text unless a block has more.
+TEXT ·listAVX2(SB), NOSPLIT, $0-48
+	MOVQ n+0(FP), BX
+	MOVQ text+8(FP), SI
+	MOVQ positions+16(FP), CX
+	MOVQ out+24(FP), DI
+	NEEDLE(0, R8, Y0, Y1)
+	NEEDLE(1, R9, Y2, Y3)
+	NEEDLE(2, R10, Y4, Y5)
+	XORL AX, AX
+	XORL BX, BX               // the count
+	SUBQ $64, CX
+
+block:
+	PREFETCHT0 AHEAD(R8)(AX*1)
+	MOVQ       AX, R12
+	PROBES(DX)
+	ADDQ       $32, AX
+	PROBES(R11)
+	ADDQ       $32, AX
+	SHLQ       $32, R11
+	ORQ        R11, DX
+	LEAQ       (DI)(BX*4), SI
+	POPCNTQ    DX, R11
+	ADDQ       R11, BX
+
+pair:
+	EXTRACT((SI))
+	EXTRACT(4(SI))
+	LEAQ 8(SI), SI
+	JNZ  pair
+	CMPQ BX, $(const_ListSize-64)
+	JGT  done
+	CMPQ AX, CX
+	JLE  block
+
+done:
+	MOVQ BX, count+32(FP)
+	MOVQ AX, next+40(FP)
+	VZEROUPPER
+	RET
+
 // TEDDY loads a probe: where its bytes start, and its two tables.
 #define TEDDY(i, base, low, high) \
 	MOVQ           (Teddy_offsets+8*i)(BX), base;     \
@@ -163,10 +223,15 @@ found:
 	VZEROUPPER
 	RET
 
-// CLASSIFY stores the bits of 32 bytes of text.
-#define CLASSIFY(from, to) \
-	VMOVDQU   from, Y5;       \
-	VPOR      Y5, Y4, Y4;     \
+// LOADSET loads the set at BX for MEMBERS: its half within ASCII, the other half, and two constants.
+#define LOADSET \
+	VBROADCASTI128 (BX), Y0;           \
+	VBROADCASTI128 16(BX), Y1;         \
+	SPLAT(0x8040201008040201, X2, Y2); \
+	SPLAT(0x0F0F0F0F0F0F0F0F, X3, Y3)
+
+// MEMBERS sets out to the bits of the 32 bytes of text in Y5.
+#define MEMBERS(out) \
 	VPSRLW    $3, Y5, Y6;     \
 	VPAND     Y3, Y6, Y6;     \
 	VPSHUFB   Y6, Y0, Y7;     \
@@ -176,8 +241,14 @@ found:
 	VPSHUFB   Y5, Y2, Y5;     \
 	VPAND     Y5, Y6, Y6;     \
 	VPCMPEQB  Y5, Y6, Y6;     \
-	VPMOVMSKB Y6, AX;         \
-	MOVL      AX, to
+	VPMOVMSKB Y6, out
+
+// CLASSIFY stores the bits of 32 bytes of text.
+#define CLASSIFY(from, to) \
+	VMOVDQU from, Y5;   \
+	VPOR    Y5, Y4, Y4; \
+	MEMBERS(AX);        \
+	MOVL    AX, to
 
 // func classifyAVX2(dst []uint64, text *byte, set *[4]uint64) bool
 TEXT ·classifyAVX2(SB), NOSPLIT, $0-41
@@ -185,16 +256,46 @@ TEXT ·classifyAVX2(SB), NOSPLIT, $0-41
 	MOVQ           dst_len+8(FP), CX
 	MOVQ           text+24(FP), SI
 	MOVQ           set+32(FP), BX
-	VBROADCASTI128 (BX), Y0           // the set within ASCII
-	VBROADCASTI128 16(BX), Y1         // and beyond
-	SPLAT(0x8040201008040201, X2, Y2)
-	SPLAT(0x0F0F0F0F0F0F0F0F, X3, Y3)
+	LOADSET
 	VPXOR          Y4, Y4, Y4         // OR of the text
 
 block:
 	PREFETCHT0 AHEAD(SI)
 	CLASSIFY((SI), (DI))
 	CLASSIFY(32(SI), 4(DI))
+	ADDQ       $64, SI
+	ADDQ       $8, DI
+	DECQ       CX
+	JNZ        block
+	VPMOVMSKB  Y4, AX
+	TESTL      AX, AX
+	SETNE      ret+40(FP)
+	VZEROUPPER
+	RET
+
+// INRANGE stores the bits of 32 bytes of text: those at most Y1 above Y0.
+#define INRANGE(from, to) \
+	VMOVDQU   from, Y5;   \
+	VPOR      Y5, Y4, Y4; \
+	VPSUBB    Y0, Y5, Y5; \
+	VPMINUB   Y1, Y5, Y6; \
+	VPCMPEQB  Y5, Y6, Y6; \
+	VPMOVMSKB Y6, AX;     \
+	MOVL      AX, to
+
+// func classifyRangeAVX2(dst []uint64, text *byte, first, extent byte) bool
+TEXT ·classifyRangeAVX2(SB), NOSPLIT, $0-41
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         text+24(FP), SI
+	VPBROADCASTB first+32(FP), Y0
+	VPBROADCASTB extent+33(FP), Y1
+	VPXOR        Y4, Y4, Y4         // OR of the text
+
+block:
+	PREFETCHT0 AHEAD(SI)
+	INRANGE((SI), (DI))
+	INRANGE(32(SI), 4(DI))
 	ADDQ       $64, SI
 	ADDQ       $8, DI
 	DECQ       CX
@@ -305,5 +406,153 @@ other:
 	LEAQ    4(BX), AX
 	CMPQ    AX, CX
 	JLT     block
+	VZEROUPPER
+	RET
+
+// func prefixAVX2(text []byte, set *[4]uint64) int
+TEXT ·prefixAVX2(SB), NOSPLIT, $0-40
+	MOVQ text_base+0(FP), SI
+	MOVQ text_len+8(FP), CX
+	MOVQ set+24(FP), BX
+	LOADSET
+	XORL AX, AX
+	SUBQ $32, CX
+
+block:
+	PREFETCHT0 AHEAD(SI)(AX*1)
+	VMOVDQU    (SI)(AX*1), Y5
+	MEMBERS(DX)
+	XORL       $-1, DX
+	JNZ        found
+	ADVANCE(block)
+
+found:
+	TZCNTL DX, DX         // 32 if the last block held only members
+	ADDQ   DX, AX
+	MOVQ   AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func suffixAVX2(text []byte, set *[4]uint64) int
+TEXT ·suffixAVX2(SB), NOSPLIT, $0-40
+	MOVQ text_base+0(FP), SI
+	MOVQ text_len+8(FP), DI
+	MOVQ set+24(FP), BX
+	LOADSET
+	MOVQ DI, AX
+	XORL CX, CX
+
+block:
+	SUBQ    $32, AX
+	CMOVQLT CX, AX
+	VMOVDQU (SI)(AX*1), Y5
+	MEMBERS(DX)
+	XORL    $-1, DX
+	JNZ     found
+	TESTQ   AX, AX
+	JNZ     block
+	JMP     done
+
+found:
+	BSRL DX, DX
+	LEAQ 1(AX)(DX*1), AX
+	SUBQ AX, DI
+
+done:
+	MOVQ DI, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func indexEitherAVX2(b []byte, c, d byte) int
+TEXT ·indexEitherAVX2(SB), NOSPLIT, $0-40
+	MOVQ         b_base+0(FP), SI
+	MOVQ         b_len+8(FP), CX
+	VPBROADCASTB c+24(FP), Y0
+	VPBROADCASTB d+25(FP), Y1
+	XORL         AX, AX
+	SUBQ         $32, CX
+
+block:
+	PREFETCHT0 AHEAD(SI)(AX*1)
+	VMOVDQU    (SI)(AX*1), Y2
+	VPCMPEQB   Y2, Y0, Y3
+	VPCMPEQB   Y2, Y1, Y2
+	VPOR       Y3, Y2, Y2
+	VPMOVMSKB  Y2, DX
+	TESTL      DX, DX
+	JNZ        found
+	ADVANCE(block)
+	MOVQ       $-1, ret+32(FP)
+	VZEROUPPER
+	RET
+
+found:
+	TZCNTL DX, DX
+	ADDQ   DX, AX
+	MOVQ   AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func copyASCIIAVX2(dst []byte, src *byte) int
+TEXT ·copyASCIIAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ src+24(FP), SI
+	XORL AX, AX
+	SUBQ $32, CX
+
+block:
+	VMOVDQU   (SI)(AX*1), Y0
+	VMOVDQU   Y0, (DI)(AX*1)
+	VPMOVMSKB Y0, DX
+	TESTL     DX, DX
+	JNZ       found
+	ADVANCE(block)
+
+found:
+	TZCNTL DX, DX         // 32 if the last block held only ASCII
+	ADDQ   DX, AX
+	MOVQ   AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// NARROW16 loads 16 code units in the order of bytes that Y3 gives, and caps them at 255.
+#define NARROW16(offset, out) \
+	VMOVDQU offset(SI)(AX*2), out; \
+	VPSHUFB Y3, out, out;          \
+	VPMINUW Y4, out, out
+
+// func narrowASCIIAVX2(dst []byte, src *byte, shift int) int
+TEXT ·narrowASCIIAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src+24(FP), SI
+	MOVQ         shift+32(FP), DX
+	SPLAT(0x0706050403020100, X3, Y3)
+	SPLAT(0x0F0E0D0C0B0A0908, X4, Y4)
+	VPUNPCKLQDQ  Y4, Y3, Y3
+	SHRL         $3, DX
+	VMOVQ        DX, X4
+	VPBROADCASTB X4, Y4
+	VPXOR        Y4, Y3, Y3           // swaps neighbours for big-endian text
+	SPLAT(0x00FF00FF00FF00FF, X4, Y4)
+	XORL         AX, AX
+	SUBQ         $32, CX
+
+block:
+	NARROW16(0, Y0)
+	NARROW16(32, Y1)
+	VPACKUSWB Y1, Y0, Y0
+	VPERMQ    $0xD8, Y0, Y0
+	VMOVDQU   Y0, (DI)(AX*1)
+	VPMOVMSKB Y0, DX
+	TESTL     DX, DX
+	JNZ       found
+	ADVANCE(block)
+
+found:
+	TZCNTL DX, DX
+	ADDQ   DX, AX
+	MOVQ   AX, ret+40(FP)
 	VZEROUPPER
 	RET

@@ -23,6 +23,9 @@ func Lanes() int { return lanes }
 // IndexByte returns the offset of the first c in b, or -1.
 func IndexByte(b []byte, c byte) int { return indexByte(b, c) }
 
+// IndexEither returns the offset of the first c or d in b, or -1.
+func IndexEither(b []byte, c, d byte) int { return indexEither(b, c, d) }
+
 // LastIndexByte returns the offset of the last c in b, or -1.
 func LastIndexByte(b []byte, c byte) int { return lastIndexByte(b, c) }
 
@@ -41,4 +44,23 @@ func lastIndexByteGeneric(b []byte, c byte) int {
 	for n--; n >= 0 && b[n] != c; n-- {
 	}
 	return n
+}
+
+// indexEitherGeneric goes block by block, so that the second look finds the text in the cache.
+func indexEitherGeneric(b []byte, c, d byte) int {
+	const blockSize = 4 << 10
+	for at := 0; at < len(b); at += blockSize {
+		block := b[at:min(at+blockSize, len(b))]
+		first := indexByte(block, c)
+		if first >= 0 {
+			block = block[:first]
+		}
+		if i := indexByte(block, d); i >= 0 {
+			first = i
+		}
+		if first >= 0 {
+			return at + first
+		}
+	}
+	return -1
 }

@@ -4,6 +4,7 @@ package simd
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 
 	"golang.org/x/sys/cpu"
@@ -57,6 +58,13 @@ func (n *Needle) index(b []byte, positions int) int {
 	return n.indexGeneric(b, positions)
 }
 
+func (n *Needle) list(b []byte, positions int, out *[ListSize]int32) (count, next int) {
+	if lanes >= avx2 && positions >= 2*avx2 {
+		return listAVX2(n, &b[0], positions, out)
+	}
+	return n.listGeneric(b, positions, out)
+}
+
 func (s *Teddy) index(b []byte, positions int) int {
 	switch {
 	case lanes == avx512 && s.Coarse:
@@ -74,9 +82,24 @@ func classify(dst []uint64, text []byte, set *[4]uint64) bool {
 	case avx512:
 		return classifyAVX512(dst, &text[0], set)
 	case avx2:
+		if first, count, ok := asRange(set); ok {
+			return classifyRangeAVX2(dst, &text[0], byte(first), byte(count-1))
+		}
 		return classifyAVX2(dst, &text[0], set)
 	}
 	return classifyGeneric(dst, text, set)
+}
+
+// asRange reports whether set is one range of bytes, which takes a third of the instructions to test.
+func asRange(set *[4]uint64) (first, count int, ok bool) {
+	first, last := 256, 0
+	for i, word := range set {
+		if word != 0 {
+			first, last = min(first, 64*i+bits.TrailingZeros64(word)), 64*i+bits.Len64(word)-1
+			count += bits.OnesCount64(word)
+		}
+	}
+	return first, count, count == last-first+1
 }
 
 func members(text []byte, set *[4]uint64) uint64 {
@@ -84,6 +107,41 @@ func members(text []byte, set *[4]uint64) uint64 {
 		return membersAVX512(text, set)
 	}
 	return membersByBlock(text, set)
+}
+
+func indexEither(b []byte, c, d byte) int {
+	if lanes >= avx2 && len(b) >= avx2 {
+		return indexEitherAVX2(b, c, d)
+	}
+	return indexEitherGeneric(b, c, d)
+}
+
+func prefix(text []byte, set *[4]uint64) int {
+	if lanes >= avx2 && len(text) >= avx2 {
+		return prefixAVX2(text, set)
+	}
+	return prefixGeneric(text, set)
+}
+
+func suffix(text []byte, set *[4]uint64) int {
+	if lanes >= avx2 && len(text) >= avx2 {
+		return suffixAVX2(text, set)
+	}
+	return suffixGeneric(text, set)
+}
+
+func copyASCII(dst, src []byte) int {
+	if lanes >= avx2 && len(dst) >= avx2 {
+		return copyASCIIAVX2(dst, &src[0])
+	}
+	return copyASCIIGeneric(dst, src)
+}
+
+func narrowASCII(dst, src []byte, shift int) int {
+	if lanes >= avx2 && len(dst) >= avx2 {
+		return narrowASCIIAVX2(dst, &src[0], shift)
+	}
+	return narrowASCIIGeneric(dst, src, shift)
 }
 
 func (g *Grams) keepMarks(b []byte, marks uint64) uint64 {
@@ -176,3 +234,24 @@ func spreadAVX512(dst []uint64, marks, through *uint64)
 
 //go:noescape
 func combineAVX512(dst []uint64, logic Logic, a *uint64, aShift uint, b *uint64, bShift uint) bool
+
+//go:noescape
+func indexEitherAVX2(b []byte, c, d byte) int
+
+//go:noescape
+func prefixAVX2(text []byte, set *[4]uint64) int
+
+//go:noescape
+func suffixAVX2(text []byte, set *[4]uint64) int
+
+//go:noescape
+func copyASCIIAVX2(dst []byte, src *byte) int
+
+//go:noescape
+func narrowASCIIAVX2(dst []byte, src *byte, shift int) int
+
+//go:noescape
+func listAVX2(n *Needle, text *byte, positions int, out *[ListSize]int32) (count, next int)
+
+//go:noescape
+func classifyRangeAVX2(dst []uint64, text *byte, first, extent byte) bool

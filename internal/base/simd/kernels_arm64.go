@@ -42,6 +42,16 @@ func classify(dst []uint64, text []byte, set *[4]uint64) bool {
 	return classifyGeneric(dst, text, set)
 }
 
+func (n *Needle) list(b []byte, positions int, out *[ListSize]int32) (count, next int) {
+	return n.listGeneric(b, positions, out)
+}
+
+func indexEither(b []byte, c, d byte) int        { return indexEitherGeneric(b, c, d) }
+func prefix(text []byte, set *[4]uint64) int     { return prefixGeneric(text, set) }
+func suffix(text []byte, set *[4]uint64) int     { return suffixGeneric(text, set) }
+func copyASCII(dst, src []byte) int              { return copyASCIIGeneric(dst, src) }
+func narrowASCII(dst, src []byte, shift int) int { return narrowASCIIGeneric(dst, src, shift) }
+
 func members(text []byte, set *[4]uint64) uint64 { return membersByBlock(text, set) }
 
 func (g *Grams) keepMarks(b []byte, marks uint64) uint64 { return g.keepGeneric(b, marks) }

@@ -21,6 +21,30 @@ func (n *Needle) Index(b []byte) int {
 	return n.index(b, positions)
 }
 
+// ListSize is the room that List needs.
+const ListSize = 128
+
+// List finds many positions in one call, which pays where they are dense. It stores
+// count of them, which are all those before next. b is shorter than 2 GiB.
+func (n *Needle) List(b []byte, out *[ListSize]int32) (count, next int) {
+	positions := len(b) - int(n[2].Offset)
+	if positions <= 0 {
+		return 0, 0
+	}
+	return n.list(b, positions, out)
+}
+
+func (n *Needle) listGeneric(b []byte, positions int, out *[ListSize]int32) (count, next int) {
+	for ; count < len(out) && next < positions; count++ {
+		i := n.index(b[next:], positions-next)
+		if i < 0 {
+			return count, positions
+		}
+		out[count], next = int32(next+i), next+i+1
+	}
+	return count, next
+}
+
 func (n *Needle) indexGeneric(b []byte, positions int) int {
 	first, second, third := n[0], n[1], n[2]
 	lead := b[first.Offset:][:positions]

@@ -39,12 +39,52 @@ func checkKernels(t *testing.T, text []byte, seed uint64) {
 		same("IndexByte", IndexByte(text, c), slices.Index(text, c))
 		same("LastIndexByte", LastIndexByte(text, c), bytes.LastIndexByte(text, c))
 		same("CountByte", CountByte(text, c), len(bytes.Split(text, []byte{c}))-1)
+		d := pick()
+		same("IndexEither", IndexEither(text, c, d), slices.IndexFunc(text, func(b byte) bool { return b == c || b == d }))
+		checkRuns(text, pick, same)
+		checkASCII(text, same)
 		checkNeedle(text, rng, pick, same)
 		checkTeddy(text, rng, pick, same)
 		checkStreams(text, rng, same)
 		checkGrams(text, rng, same)
 		checkSort(text, same)
 	})
+}
+
+func checkRuns(text []byte, pick func() byte, same func(string, int, int)) {
+	set := [4]uint64{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+	others := []byte{pick() | 0x80, pick() &^ 1}
+	for _, c := range others {
+		set[c/64] &^= 1 << (c % 64)
+	}
+	first, last := len(text), -1
+	for i, c := range text {
+		if slices.Contains(others, c) {
+			first, last = min(first, i), i
+		}
+	}
+	same("Prefix", Prefix(text, &set), first)
+	same("Suffix", Suffix(text, &set), len(text)-1-last)
+}
+
+func checkASCII(text []byte, same func(string, int, int)) {
+	want := text
+	if i := slices.IndexFunc(text, func(c byte) bool { return c >= 0x80 }); i >= 0 {
+		want = text[:i]
+	}
+	dst := make([]byte, len(text))
+	same("CopyASCII", bytes.Compare(dst[:CopyASCII(dst, text)], want), 0)
+	for low := range 2 {
+		units := make([]byte, 2*len(text))
+		for i, c := range text {
+			units[2*i+low] = c
+			if c >= 0xC0 { // beyond ASCII by the high byte alone
+				units[2*i+low], units[2*i+1-low] = 'a', c<<1|1
+			}
+		}
+		same("NarrowASCII", bytes.Compare(dst[:NarrowASCII(dst, units, low == 1)], want), 0)
+		NarrowASCII(dst, text, low == 1) // must not read beyond text
+	}
 }
 
 func checkNeedle(text []byte, rng *rand.Rand, pick func() byte, same func(string, int, int)) {
@@ -55,13 +95,18 @@ func checkNeedle(text []byte, rng *rand.Rand, pick func() byte, same func(string
 		ignore := byte(rng.IntN(2) * 0x20)
 		n[i] = Probe{uint8(offset), pick() | ignore, ignore}
 	}
-	want := -1
-	for i := len(text) - offset - 1; i >= 0; i-- {
+	var all []int32
+	for i := range len(text) - offset {
 		if !slices.ContainsFunc(n[:], func(p Probe) bool { return text[i+int(p.Offset)]|p.Ignore != p.Byte }) {
-			want = i
+			all = append(all, int32(i))
 		}
 	}
-	same("Needle", n.Index(text), want)
+	same("Needle", n.Index(text), int(append(all, -1)[0]))
+	var listed [ListSize]int32
+	count, next := n.List(text, &listed)
+	before, _ := slices.BinarySearch(all, int32(next))
+	same("Needle.List", slices.Compare(listed[:count], all[:before]), 0)
+	same("Needle.List's progress", min(next, 1), min(max(len(text)-offset, 0), 1))
 }
 
 func checkTeddy(text []byte, rng *rand.Rand, pick func() byte, same func(string, int, int)) {
@@ -134,6 +179,11 @@ func checkStreams(text []byte, rng *rand.Rand, same func(string, int, int)) {
 			set[1] |= 1<<('a'-64) | 1<<('A'-64)
 		} else if rng.IntN(2) == 0 {
 			set[1] = 0
+		} else if rng.IntN(2) == 0 { // one range
+			set = [4]uint64{}
+			for c, last := rng.IntN(128), 97+rng.IntN(159); c <= last; c++ {
+				set[c/64] |= 1 << (c % 64)
+			}
 		}
 		wide := s.Classify(text, &set)
 		if wide != slices.ContainsFunc(text, func(c byte) bool { return c >= 0x80 }) {
@@ -204,6 +254,7 @@ func BenchmarkKernels(b *testing.B) {
 	coarse.Coarse = true
 	for _, size := range []int{40, 64 << 10} {
 		text := bytes.Repeat([]byte("a"), size)
+		copied := make([]byte, size)
 		marks, other, out := make(Stream, StreamLen(size)), make(Stream, StreamLen(size)), make(Stream, StreamLen(size))
 		for _, kernel := range []struct {
 			name string
@@ -212,6 +263,9 @@ func BenchmarkKernels(b *testing.B) {
 			{"IndexByte", func() { IndexByte(text, '\n') }},
 			{"LastIndexByte", func() { LastIndexByte(text, '\n') }},
 			{"CountByte", func() { CountByte(text, '\n') }},
+			{"IndexEither", func() { IndexEither(text, '\n', 0) }},
+			{"Prefix", func() { Prefix(text, &[4]uint64{1: 1 << ('a' - 64)}) }},
+			{"CopyASCII", func() { CopyASCII(copied, text) }},
 			{"Needle", func() { needle.Index(text) }},
 			{"Teddy3", func() { three.Next(text, 0, size) }},
 			{"Teddy6", func() { six.Next(text, 0, size) }},

@@ -16,7 +16,7 @@ func (s *Searcher) searchWhole(in *input) error {
 			return err
 		}
 	}
-	if cap(in.buf) > cap(s.whole) && cap(in.buf) <= 2<<20 {
+	if cap(in.buf) > cap(s.whole) && !in.huge {
 		s.whole = in.buf
 	}
 	return s.searchSpanning(in.buf)
@@ -28,10 +28,9 @@ func (s *Searcher) searchSpanning(buf []byte) error {
 		return nil
 	}
 	var run Span // the lines of the matches that are not yet reported
+	s.scan.spans, s.runMatches = s.scan.spans[:0], 0
 	for from, found := 0, int64(0); from < len(buf); found++ {
-		if err := s.ctx.Err(); err != nil {
-			return err
-		}
+		s.poll()
 		start, end, ok := s.scan.matcher.Find(buf, from)
 		if !ok || !s.Invert && s.MaxCount > 0 && found == s.MaxCount {
 			break
@@ -50,11 +49,25 @@ func (s *Searcher) searchSpanning(buf []byte) error {
 			lines.Start = run.Start
 		}
 		run = lines
+		if s.keepsMatches() {
+			s.runMatches++
+			if !s.CountOnly {
+				s.scan.spans = appendSpan(s.scan.spans, Span{start - run.Start, end - run.Start})
+			}
+		}
+	}
+	if s.Invert && s.matcher.Failed() { // nothing is known of the other lines
+		return nil
 	}
 	if s.Invert && s.reportLines(buf, run.End, len(buf)) || !s.Invert && s.reportRun(buf, run) {
 		s.reach(buf, len(buf))
 	}
 	return nil
+}
+
+// keepsMatches reports whether the matches that make a hit are also those to show in it, so that it need not be searched again.
+func (s *Searcher) keepsMatches() bool {
+	return (s.Spans || s.CountOnly) && !s.Invert && s.MaxCount == 0 && s.Pattern.SearchesBlocks()
 }
 
 // linesOf returns the lines that hold a match. It looks at no byte of known, the lines of earlier matches, again.
@@ -64,7 +77,7 @@ func (s *scanner) linesOf(buf []byte, start, end int, known Span) Span {
 		lines.Start = lineStart(buf, known.End, start, s.Terminator)
 	}
 	if last := max(start, end-1); last >= known.End {
-		lines.End = lineEnd(buf, last, s.Terminator)
+		lines.End = s.lineEnd(buf, last)
 	}
 	return lines
 }
@@ -75,12 +88,13 @@ func (s *Searcher) reportRun(buf []byte, run Span) bool {
 	}
 	scan := &s.scan
 	scan.countTo(buf, run.Start)
-	h := hit{start: run.Start, end: run.End, line: scan.lines}
-	scan.spans = scan.spans[:0]
-	if s.Spans || s.CountOnly {
-		scan.spans, h.matches = s.appendMatches(scan.spans, scan.matcher, buf[:min(len(buf), run.End+lookAhead)], run.Start, run.End)
+	h := hit{start: run.Start, end: run.End, line: scan.lines, matches: s.runMatches}
+	if (s.Spans || s.CountOnly) && !s.keepsMatches() {
+		scan.spans, h.matches = s.appendMatches(scan.spans, buf[:min(len(buf), run.End+lookAhead)], run.Start, run.End)
 	}
-	return s.report(buf, []hit{h}, scan.spans, 0)
+	more := s.report(buf, []hit{h}, scan.spans, 0)
+	scan.spans, s.runMatches = scan.spans[:0], 0
+	return more
 }
 
 // reportLines reports each line of buf[from:to] as a hit.

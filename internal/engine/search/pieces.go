@@ -3,11 +3,10 @@ package search
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"math"
 	"runtime"
-	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	"adze/internal/base/simd"
 )
@@ -25,8 +24,6 @@ var (
 	mapAlone, mapInTree int64 = 1 << 20, 32 << 20
 )
 
-var errShrank = errors.New("the file shrank while it was being searched; search again")
-
 // searchMapped searches a big file through a mapping, from its byte skip. It reports false if it did not try.
 func (s *Searcher) searchMapped(in *input, skip int) (tried bool, err error) {
 	file, ok := in.Reader.(Mappable)
@@ -42,38 +39,22 @@ func (s *Searcher) searchMapped(in *input, skip int) (tried bool, err error) {
 		return false, nil //nolint:nilerr // reading works where mapping does not
 	}
 	defer unmap(mapping)
-	return true, guarded(func() error {
-		data := mapping[skip:]
-		if s.multiline {
-			return s.searchSpanning(data)
-		}
-		if s.mmapBinaryCheck {
-			s.inspect(in.buf, 0)
-		}
-		p := &pieces{Searcher: s, data: data, mapping: mapping, resume: -1}
-		if err := p.run(); err != nil || p.resume < 0 {
-			return err
-		}
-		// What a NUL does depends on the buffer that it falls in, so the rest goes through one.
-		s.scan.counted, s.scan.lines = p.resume, p.lines
-		context := data[s.leave(data, p.resume):p.resume]
-		in.Reader, in.buf = bytes.NewReader(data[p.resume:]), append(in.buf[:0], context...)
-		return s.stream(in, len(context))
-	})
-}
-
-// guarded turns the fault of reading a mapping past its file's new end into an error.
-func guarded(work func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		r := recover()
-		if _, isFault := r.(interface{ Addr() uintptr }); isFault {
-			err = errShrank
-		} else if r != nil {
-			panic(r)
-		}
-	}()
-	return work()
+	data := mapping[skip:]
+	if s.multiline {
+		return true, s.searchSpanning(data)
+	}
+	if s.mmapBinaryCheck {
+		s.inspect(in.buf, 0)
+	}
+	p := &pieces{Searcher: s, data: data, mapping: mapping, resume: -1}
+	if err := p.run(); err != nil || p.resume < 0 {
+		return true, err
+	}
+	// What a NUL does depends on the buffer that it falls in, so the rest goes through one.
+	s.scan.counted, s.scan.lines, s.noNUL = p.resume, p.lines, 0
+	context := data[s.leave(data, p.resume):p.resume]
+	in.Reader, in.buf = bytes.NewReader(data[p.resume:]), append(in.buf[:0], context...)
+	return true, s.stream(in, len(context))
 }
 
 // A piece is the lines that start within pieceSize bytes of a file, and what was found in them.
@@ -84,7 +65,8 @@ type piece struct {
 	count      int64 // of hits, where they are not listed
 	lines      int64
 	counted    bool
-	hasNUL     bool
+	hasNUL     bool // and the search cannot go on in pieces
+	noNUL      int  // from this offset on it is known to hold none, or 0
 	err        error
 	ready      bool
 }
@@ -105,6 +87,8 @@ type pieces struct {
 	alone     bool // countsAlone, as of the last report
 	over      bool
 
+	covered atomic.Int64 // the end of the line that the piece being reported ends in
+
 	lines  int64 // in the pieces reported
 	resume int   // where a piece with a NUL starts, or -1
 	err    error
@@ -123,7 +107,7 @@ func (p *pieces) run() error {
 }
 
 func (p *pieces) work() {
-	scan := newScanner(p.opts)
+	scan := newScanner(p.ctx, p.opts)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for !p.over && p.taken*pieceSize < len(p.data) {
@@ -160,6 +144,9 @@ func (p *pieces) release() {
 func (p *pieces) scanPiece(scan *scanner, c *piece, n int) error {
 	from, to := n*pieceSize, min((n+1)*pieceSize, len(p.data))
 	c.start, c.end, c.hits, c.count, c.lines, c.hasNUL = 0, 0, c.hits[:0], 0, 0, false
+	if int64(to) <= p.covered.Load() {
+		return nil
+	}
 	if from > 0 {
 		i := simd.IndexByte(p.data[from-1:to-1], p.Terminator)
 		if i < 0 {
@@ -167,9 +154,16 @@ func (p *pieces) scanPiece(scan *scanner, c *piece, n int) error {
 		}
 		c.start = from + i
 	}
-	c.end = lineEnd(p.data, to-1, p.Terminator)
+	scan.reset()
+	scan.tail = to - 1
+	var tailHasNUL bool
+	c.end, tailHasNUL = p.finishLine(scan.tail, scan.poll)
+	c.noNUL = to
+	if tailHasNUL {
+		c.noNUL = 0
+	}
 	buf := p.data[:c.end]
-	c.hasNUL = p.binary != AsText && !p.mmapBinaryCheck && simd.IndexByte(buf[c.start:], 0) >= 0
+	c.hasNUL = p.binary != AsText && !p.mmapBinaryCheck && (tailHasNUL || simd.IndexByte(buf[c.start:to], 0) >= 0)
 	if c.hasNUL {
 		return nil
 	}
@@ -181,12 +175,33 @@ func (p *pieces) scanPiece(scan *scanner, c *piece, n int) error {
 	if p.After > 0 || p.Passthru {
 		room = math.MaxInt
 	}
-	scan.reset()
 	scan.counted, scan.hits, scan.spans = c.start, c.hits, c.spans
 	scan.fill(buf, c.start, room)
 	scan.countTo(buf, c.end)
 	c.hits, c.spans, c.lines = scan.hits, scan.spans, scan.lines
 	return scan.matcher.Err()
+}
+
+// finishLine returns the end of the line that holds p.data[at], and whether a NUL comes first.
+// That line may be most of the file, so it is passed only once.
+func (p *pieces) finishLine(at int, poll func()) (end int, hasNUL bool) {
+	for at < len(p.data) {
+		part := p.data[at:min(at+pollBytes, len(p.data))]
+		other := byte(0)
+		if hasNUL {
+			other = p.Terminator
+		}
+		switch i := simd.IndexEither(part, p.Terminator, other); {
+		case i < 0:
+			at += len(part)
+			poll()
+		case part[i] == p.Terminator:
+			return at + i + 1, hasNUL
+		default:
+			at, hasNUL = at+i, true
+		}
+	}
+	return len(p.data), hasNUL
 }
 
 func (p *pieces) drain() {
@@ -210,6 +225,10 @@ func (p *pieces) drain() {
 }
 
 func (p *pieces) reportPiece(c *piece) bool {
+	if c.start < c.end {
+		p.covered.Store(int64(c.end))
+		p.noNUL = c.noNUL
+	}
 	switch {
 	case c.start == c.end:
 		return true

@@ -1,16 +1,12 @@
 package search
 
-import (
-	"adze/internal/base/simd"
-	"adze/matcher"
-)
+import "adze/internal/base/simd"
 
 // A reporter takes hits in order, and gives them to the sink with their context.
 type reporter struct {
-	*Options
+	spanFinder
 	progress
 	sink      Sink
-	matcher   *matcher.Matcher
 	multiline bool
 
 	line         Line
@@ -30,6 +26,7 @@ type progress struct {
 	any     bool  // the sink has got a line
 	owed    int   // lines of context still to follow it
 	lastHit int   // the end of the last hit
+	noNUL   int   // from this offset on, the piece at hand is known to hold none; 0 if nothing is known
 }
 
 // countsAlone reports whether the number of hits is all that is needed.
@@ -152,7 +149,7 @@ func (r *reporter) giveContext(buf []byte, start int, number int64) bool {
 	}
 	r.contextSpans = r.contextSpans[:0]
 	if r.Invert && r.Spans {
-		r.contextSpans, _ = r.appendMatches(r.contextSpans, r.matcher, r.matchable(buf[start:end]), 0, end-start)
+		r.contextSpans, _ = r.appendMatches(r.contextSpans, r.matchable(buf[start:end]), 0, end-start)
 	}
 	r.line.Context, r.line.Spans, r.line.Number = true, r.contextSpans, number
 	r.number = number + 1
@@ -186,6 +183,9 @@ func (r *reporter) give(buf []byte, start, end int) bool {
 
 // inspect notes a NUL in text, which starts at offset, and reports whether the search goes on.
 func (r *reporter) inspect(text []byte, offset int) bool {
+	if r.noNUL > 0 {
+		text = text[:max(min(len(text), r.noNUL-offset), 0)]
+	}
 	if r.Binary < 0 {
 		if i := simd.IndexByte(text, 0); i >= 0 {
 			r.Binary = r.base + int64(offset+i)
@@ -202,7 +202,10 @@ func (r *reporter) replace(buf []byte, start, end int) {
 		text, origin = buf[:min(len(buf), end+lookAhead)], start
 	}
 	copied := 0
-	for _, span := range l.Spans {
+	for i, span := range l.Spans {
+		if i%pollMatches == pollMatches-1 {
+			r.poll()
+		}
 		l.Replaced = append(l.Replaced, l.Text[copied:span.Start]...)
 		at := len(l.Replaced)
 		l.Replaced = r.matcher.Replace(l.Replaced, text, origin+span.Start, origin+span.End, *r.Replacement)

@@ -1,6 +1,9 @@
 package search
 
 import (
+	"context"
+	"math"
+
 	"adze/internal/base/simd"
 	"adze/matcher"
 )
@@ -14,22 +17,27 @@ type hit struct {
 
 // A scanner finds hits. Its lists hold those of the latest fill.
 type scanner struct {
-	*Options
-	matcher *matcher.Matcher
-	skip    *matcher.Matcher
-	hits    []hit
-	spans   []Span
+	spanFinder
+	skip  *matcher.Matcher
+	hits  []hit
+	spans []Span
+	queue matchQueue
+	more  []matcher.Span // lines, from moreLines
 
 	counted int   // the offset up to which terminators are counted
 	lines   int64 // and their number
-	ahead   int   // under Invert, the start of a line that is known to match, or 0
+	ahead   int   // under Invert, one more than an offset in the next line that matches, or 0
 	clear   int   // no line before this offset matches
+	tail    int   // this offset is known to lie in the buffer's last line
 }
 
-func newScanner(opts *Options) scanner {
-	s := scanner{Options: opts, matcher: opts.Pattern.NewMatcher()}
+func newScanner(ctx context.Context, opts *Options) scanner {
+	s := scanner{spanFinder: spanFinder{opts, opts.Pattern.NewMatcher(), pollOf(ctx)}}
+	s.matcher.SetPoll(s.poll)
+	s.queue.matcher = s.matcher
 	if opts.Skip != nil {
 		s.skip = opts.Skip.NewMatcher()
+		s.skip.SetPoll(s.poll)
 	}
 	return s
 }
@@ -50,7 +58,16 @@ func (s *scanner) findLine(buf []byte, from int) int {
 	return at
 }
 
-func (s *scanner) reset() { s.counted, s.lines, s.ahead, s.clear = 0, 0, 0, 0 }
+// moreLines returns the next matching lines after the one that ends at from, if they are cheap to find.
+func (s *scanner) moreLines(buf []byte, from int) []matcher.Span {
+	s.more = s.more[:0]
+	if s.skip == nil && s.MaxCount == 0 {
+		s.more, _ = s.matcher.MoreLines(s.more, buf, from)
+	}
+	return s.more
+}
+
+func (s *scanner) reset() { s.counted, s.lines, s.ahead, s.clear, s.tail = 0, 0, 0, 0, math.MaxInt }
 
 // countTo counts the terminators up to buf[to].
 func (s *scanner) countTo(buf []byte, to int) {
@@ -73,22 +90,46 @@ func lineEnd(buf []byte, at int, terminator byte) int {
 	return len(buf)
 }
 
-// fill finds at most room hits in the whole lines buf[from:], and returns where to go on.
+// pollBytes is how much of one line is passed between two polls.
+const pollBytes = 4 << 20
+
+// lineEnd is the function of that name, but polls, and does not pass the tail again.
+func (s *scanner) lineEnd(buf []byte, at int) int {
+	for limit := min(len(buf), s.tail); at < limit; at += pollBytes {
+		if i := simd.IndexByte(buf[at:min(at+pollBytes, limit)], s.Terminator); i >= 0 {
+			return at + i + 1
+		}
+		s.poll()
+	}
+	return len(buf)
+}
+
+// fill finds hits in the whole lines buf[from:], and returns where to go on. It stops once
+// it has room of them, or without MaxCount soon after.
 func (s *scanner) fill(buf []byte, from, room int) int {
 	s.hits, s.spans = s.hits[:0], s.spans[:0]
 	if s.Invert {
 		return s.fillInverted(buf, from, room)
 	}
-	for from = max(from, s.clear); from < len(buf) && len(s.hits) < room; {
+	from = max(from, s.clear)
+	if s.Spans && s.skip == nil && s.Pattern.SearchesBlocks() {
+		return s.fillFromMatches(buf, from, room)
+	}
+	for from < len(buf) && len(s.hits) < room {
 		at := s.findLine(buf, from)
 		if at < 0 {
 			return len(buf)
 		}
 		start := lineStart(buf, from, at, s.Terminator)
-		from = lineEnd(buf, at, s.Terminator)
+		from = s.lineEnd(buf, at)
 		s.addLine(buf, start, from)
 		if s.Spans {
-			s.spans, s.hits[len(s.hits)-1].matches = s.appendSpans(s.spans, s.matcher, buf[start:from])
+			s.spans, s.hits[len(s.hits)-1].matches = s.appendMatches(s.spans, s.content(buf[start:from]), 0, from-start)
+			continue
+		}
+		for _, line := range s.moreLines(buf, from) {
+			s.addLine(buf, line.Start, line.End)
+			from = line.End
 		}
 	}
 	return from
@@ -101,24 +142,33 @@ func (s *scanner) addLine(buf []byte, start, end int) {
 }
 
 func (s *scanner) fillInverted(buf []byte, from, room int) int {
-	for from < len(buf) {
-		matching := s.ahead
-		if matching <= from {
-			matching = len(buf)
-			if at := s.findLine(buf, from); at >= 0 {
-				matching = lineStart(buf, from, at, s.Terminator)
-			}
+	for from < len(buf) && len(s.hits) < room {
+		if s.ahead <= from {
+			s.ahead = s.findLine(buf, from) + 1
 		}
-		for from < matching {
-			if len(s.hits) == room {
-				s.ahead = matching
-				return from
+		if s.ahead == 0 {
+			if s.matcher.Failed() { // nothing is known of these lines
+				return len(buf)
 			}
-			end := lineEnd(buf, from, s.Terminator)
+			s.ahead = math.MaxInt
+		}
+		end := s.lineEnd(buf, from)
+		if s.ahead > end && (s.ahead != len(buf)+1 || end < len(buf)) {
 			s.addLine(buf, from, end)
 			from = end
+			continue
 		}
-		s.ahead, from = 0, lineEnd(buf, from, s.Terminator)
+		s.ahead, from = 0, end
+		for _, line := range s.moreLines(buf, from) {
+			for ; from < line.Start; from = end {
+				end = lineEnd(buf, from, s.Terminator)
+				s.addLine(buf, from, end)
+			}
+			from = line.End
+		}
+	}
+	if from == len(buf) {
+		s.ahead = 0
 	}
 	return from
 }
@@ -127,7 +177,7 @@ func (s *scanner) fillInverted(buf []byte, from, room int) int {
 func (s *scanner) count(buf []byte, from, room int) int64 {
 	text, n := buf[from:], 0
 	from = max(from, s.clear)
-	if s.skip == nil && (room >= len(text) || s.Invert) {
+	if s.skip == nil && (room >= len(text) || s.Invert) && len(buf)-pieceSize < s.tail {
 		n, from = s.matcher.CountLines(buf[min(from, len(buf)):]), len(buf)
 	}
 	for from < len(buf) && (n < room || s.Invert) {
@@ -135,7 +185,7 @@ func (s *scanner) count(buf []byte, from, room int) int64 {
 		if at < 0 {
 			break
 		}
-		from = lineEnd(buf, at, s.Terminator)
+		from = s.lineEnd(buf, at)
 		n++
 	}
 	if s.Invert {
@@ -150,46 +200,4 @@ func countLines(text []byte, terminator byte) int {
 		n++
 	}
 	return n
-}
-
-// content returns a line without its terminator.
-func (o *Options) content(line []byte) []byte {
-	if n := len(line); n > 0 && line[n-1] == o.Terminator {
-		line = line[:n-1]
-		if o.CRLF && n > 1 && line[n-2] == '\r' {
-			line = line[:n-2]
-		}
-	}
-	return line
-}
-
-// appendSpans appends the matches in one line.
-func (o *Options) appendSpans(spans []Span, m *matcher.Matcher, line []byte) ([]Span, int) {
-	return o.appendMatches(spans, m, o.content(line), 0, len(line))
-}
-
-// appendMatches appends the matches in text that start in [from, to), as offsets from from,
-// and counts them. Under CountOnly it only counts. An empty match right behind another match is none.
-func (o *Options) appendMatches(spans []Span, m *matcher.Matcher, text []byte, from, to int) (_ []Span, n int) {
-	for at, lastEnd := from, -1; at <= len(text); {
-		start, end, ok := m.Find(text, at)
-		if !ok || start >= to {
-			break
-		}
-		at = end
-		if start == end {
-			at++
-		}
-		if start < end || end != lastEnd {
-			n++
-			if !o.CountOnly {
-				if len(spans) == cap(spans) { // append's short strides would touch five times the memory
-					spans = append(make([]Span, 0, max(4*len(spans), 16)), spans...)
-				}
-				spans = append(spans, Span{start - from, min(end, to) - from})
-			}
-		}
-		lastEnd = end
-	}
-	return spans, n
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"adze/internal/base/transcode"
 	"adze/matcher"
 )
 
@@ -115,15 +116,17 @@ type Searcher struct {
 	scan scanner
 	reporter
 
-	multiline bool
-	buf       []byte
-	whole     []byte // for files that a multi-line pattern needs all of, unless they are huge
+	multiline  bool
+	runMatches int // under a multi-line pattern, those kept for the hit that is not yet reported
+	decoder    transcode.Reader
+	buf        []byte
+	whole      []byte // for files that a multi-line pattern needs all of, unless they are huge
 }
 
 // New returns a searcher that feeds sink, and gives up when ctx ends.
 func New(ctx context.Context, opts *Options, sink Sink) *Searcher {
-	s := &Searcher{opts: opts, ctx: ctx, scan: newScanner(opts), multiline: opts.Pattern.SpansLines()}
-	s.reporter = reporter{Options: opts, sink: sink, matcher: s.scan.matcher, multiline: s.multiline}
+	s := &Searcher{opts: opts, ctx: ctx, scan: newScanner(ctx, opts), multiline: opts.Pattern.SpansLines()}
+	s.reporter = reporter{spanFinder: s.scan.spanFinder, sink: sink, multiline: s.multiline}
 	return s
 }
 
@@ -134,7 +137,7 @@ func (s *Searcher) Search(src Source) (Outcome, error) {
 		s.owed = math.MaxInt
 	}
 	s.scan.reset()
-	err := s.search(src)
+	err := guarded(func() error { return s.search(src) })
 	failed := s.scan.matcher.Err()
 	if err == nil {
 		err = failed

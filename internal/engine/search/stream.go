@@ -2,38 +2,12 @@ package search
 
 import (
 	"bytes"
-	"errors"
-	"io"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"adze/internal/base/simd"
 )
-
-// bufferSize is ripgrep's. It decides which lines before a NUL are still searched.
-const bufferSize = 64 << 10
-
-// An input is a reader, and the buffer that holds the part of it at hand.
-type input struct {
-	Source
-	buf []byte // its length is what has been read
-	eof bool
-}
-
-// read reads once into the buffer's free room, which it makes first if there is none.
-func (in *input) read() error {
-	if len(in.buf) == cap(in.buf) {
-		in.buf = append(make([]byte, 0, 3*cap(in.buf)), in.buf...)
-	}
-	n, err := in.Reader.Read(in.buf[len(in.buf):cap(in.buf)])
-	in.buf = in.buf[:len(in.buf)+n]
-	in.eof = errors.Is(err, io.EOF)
-	if in.eof {
-		return nil
-	}
-	return err
-}
 
 const markLength = 3 // of the longest byte-order mark
 
@@ -42,6 +16,7 @@ func (s *Searcher) search(src Source) error {
 		s.buf = make([]byte, bufferSize)
 	}
 	in := input{Source: src, buf: s.buf[:0]}
+	defer in.free()
 	for !in.eof && (len(in.buf) == 0 || len(in.buf) < markLength && in.buf[0] >= 0xEF) {
 		if err := in.read(); err != nil {
 			return err
@@ -84,11 +59,10 @@ func (s *Searcher) decode(in *input) (skipped int, decoded bool) {
 		}
 		return skipped, false
 	}
-	var raw io.Reader = bytes.NewReader(bytes.Clone(in.buf[skipped:]))
-	if !in.eof {
-		raw = io.MultiReader(raw, in.Reader)
+	if in.eof {
+		in.Reader = nil
 	}
-	in.Reader, in.buf, in.eof = enc.NewDecoder().Reader(raw), in.buf[:0], false
+	in.Reader, in.buf, in.eof = s.decoder.Open(enc, in.buf[skipped:], in.Reader), in.buf[:0], false
 	return skipped, true
 }
 

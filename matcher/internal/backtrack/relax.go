@@ -21,7 +21,7 @@ func LoopsOnEmpty(n *syntax.Node) bool {
 // root does. anything matches whatever character that text may hold. If exact is
 // set, the first tree matches in no other text.
 func Relax(root, anything *syntax.Node) (trees []*syntax.Node, exact bool) {
-	r := relaxer{anything: syntax.NewRepeat(anything, 0, syntax.Unbounded, false), groups: map[int]*syntax.Node{}}
+	r := newRelaxer(anything)
 	items := slices.DeleteFunc(slices.Clone(root.Items()), func(n *syntax.Node) bool { return n.Op == syntax.Keep })
 	whole := consumeEdges(items)
 	trees, exact = []*syntax.Node{r.relax(whole)}, !Needed(whole)
@@ -77,6 +77,10 @@ func consumeEdges(items []*syntax.Node) *syntax.Node {
 type relaxer struct {
 	anything *syntax.Node
 	groups   map[int]*syntax.Node // those passed so far, relaxed
+}
+
+func newRelaxer(anyByte *syntax.Node) *relaxer {
+	return &relaxer{anything: syntax.NewRepeat(anyByte, 0, syntax.Unbounded, false), groups: map[int]*syntax.Node{}}
 }
 
 func (r *relaxer) relax(root *syntax.Node) *syntax.Node {

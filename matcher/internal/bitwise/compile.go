@@ -4,14 +4,12 @@
 //
 // A stream of marks says where the pattern so far can end. A class moves the
 // marks that stand on its members on by one, and a starred class lets them run
-// as far as its members reach. Only ASCII members count: a line with other
-// characters that matter is left to the automaton. Where there are many, a rough
-// program that knows them by their first byte rules most lines out.
+// as far as its members reach. At first only ASCII members count: a line with other
+// characters that matter is left to the automaton. Where there are many, a second
+// program takes over, which knows the blocks of Unicode that the text uses.
 package bitwise
 
 import (
-	"sync"
-
 	"adze/internal/base/simd"
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/prefilter"
@@ -19,10 +17,9 @@ import (
 )
 
 const (
-	maxSteps  = 160
-	maxShift  = 63
-	maxSingly = 16 // characters of a count that the rough program takes one by one
-	maxCount  = 1 << 10
+	maxSteps = 160
+	maxShift = 63
+	maxCount = 1 << 10
 )
 
 // The nanoseconds per byte of each kind of step, under AVX-512.
@@ -59,13 +56,14 @@ type step struct {
 
 // A Program marks the ends of a pattern's matches. Goroutines may share it.
 type Program struct {
-	steps    []step
-	result   int
-	lines    int             // the step for the ends of the lines that hold a result
-	suspects int             // the step for bytes that void the result for their line, or 0
-	loose    bool            // it may mark too much
-	rough    func() *Program // may return nil
-	Cost     float64
+	steps     []step
+	result    int
+	lines     int                    // the step for the ends of the lines that hold a result
+	suspects  int                    // the step for bytes that void the result for their line, or 0
+	lateBy    int                    // bytes by which such a mark may follow the start of its character
+	loose     bool                   // it may mark too much
+	forBlocks func(*blocks) *Program // may be nil, or return nil
+	Cost      float64
 }
 
 type compiler struct {
@@ -73,7 +71,8 @@ type compiler struct {
 	known      map[step]int
 	wide       charset.Bytes
 	fuel       int
-	roughly    bool
+	blocks     *blocks // nil for a program that knows only ASCII
+	exceptions ref     // the known characters that a look takes for what they are not
 	terminator byte
 }
 
@@ -81,17 +80,18 @@ type compiler struct {
 // too large. A Runner needs its matches to lie within lines that end in a
 // newline; a Filter takes any, and a terminator that also counts as a line's end.
 func Compile(root *syntax.Node, terminator byte) *Program {
-	p := compile(root, terminator, false)
-	if p != nil {
-		p.rough = sync.OnceValue(func() *Program { return compile(root, terminator, true) })
+	p := compile(root, terminator, nil)
+	seesBytes := func(n *syntax.Node) bool { return n.Bytes || n.Op == syntax.Assert && n.Look&syntax.ASCII != 0 }
+	if p != nil && !root.Any(seesBytes) {
+		p.forBlocks = func(known *blocks) *Program { return compile(root, terminator, known) }
 	}
 	return p
 }
 
-func compile(root *syntax.Node, terminator byte, roughly bool) *Program {
+func compile(root *syntax.Node, terminator byte, known *blocks) *Program {
 	c := compiler{
 		Program: &Program{steps: []step{{}}, Cost: baseCost}, known: map[step]int{},
-		fuel: 4 * maxSteps, roughly: roughly, terminator: terminator,
+		fuel: 4 * maxSteps, blocks: known, exceptions: nothing, terminator: terminator,
 	}
 	c.result = c.settle(c.node(root, ref{})).step
 	if c.spent() {
@@ -100,13 +100,20 @@ func compile(root *syntax.Node, terminator byte, roughly bool) *Program {
 	cost, newlines := prefilter.VectorCost(c.Cost), c.lineLook(syntax.EndLine)
 	reach := c.emit(step{kind: spread, a: ref{step: c.result}, b: c.logic(simd.Xor, newlines, ref{})})
 	c.lines, c.Cost = c.logic(simd.And, reach, newlines).step, cost
-	if c.wide != (charset.Bytes{}) {
+	if known != nil {
+		c.suspects, c.lateBy = c.or(c.unknown(), c.exceptions).step, 2
+	} else if c.wide != (charset.Bytes{}) {
 		c.suspects, c.steps = len(c.steps), append(c.steps, step{kind: classify, set: c.wide})
 	}
 	return c.Program
 }
 
-func (c *compiler) spent() bool { return c.fuel < 0 || len(c.steps) > maxSteps }
+func (c *compiler) spent() bool {
+	if c.blocks != nil {
+		return c.fuel < 0 || len(c.steps) > 2*maxSteps
+	}
+	return c.fuel < 0 || len(c.steps) > maxSteps
+}
 
 func (c *compiler) emit(s step) ref {
 	index, ok := c.known[s]
@@ -170,5 +177,13 @@ func (c *compiler) star(marks ref, set charset.Bytes) ref {
 	if marks == (ref{}) {
 		return marks
 	}
-	return c.emit(step{kind: spread, a: c.settle(marks), b: c.class(set)})
+	return c.spread(marks, c.class(set))
+}
+
+// spread lets marks run on through the positions of another stream.
+func (c *compiler) spread(marks, through ref) ref {
+	if marks == (ref{}) {
+		return marks
+	}
+	return c.emit(step{kind: spread, a: c.settle(marks), b: through})
 }

@@ -42,21 +42,11 @@ func (c *compiler) chars(marks ref, set charset.Set, bytes bool, least, most int
 	switch {
 	case bytes || set.IsASCII():
 		return c.bytes(marks, set.Below(256), least, most)
-	case !c.roughly:
-		c.wide = c.wide.Union(set.Leads())
-		return c.bytes(marks, set.Below(utf8.RuneSelf), least, most)
+	case c.blocks != nil:
+		return c.wideChars(marks, set, least, most)
 	}
-	starts, trails := set.Below(utf8.RuneSelf).Union(set.Leads()), charset.ByteRange(0x80, 0xBF)
-	if least > maxSingly {
-		return c.bytes(marks, starts.Union(trails), least*utf8.RuneLen(set[0].Lo), syntax.Unbounded)
-	}
-	for range least {
-		marks = c.star(c.pass(marks, starts, 1), trails)
-	}
-	if most > least {
-		return c.star(marks, starts.Union(trails))
-	}
-	return marks
+	c.wide = c.wide.Union(set.Leads())
+	return c.bytes(marks, set.Below(utf8.RuneSelf), least, most)
 }
 
 func (c *compiler) literal(n *syntax.Node, marks ref) ref {
@@ -122,17 +112,17 @@ func (c *compiler) look(n *syntax.Node) ref {
 	if n.Look < syntax.WordBoundary {
 		return c.lineLook(n.Look)
 	}
-	holds, wide := c.wordLook(n.Look), charset.ByteRange(utf8.RuneSelf, 0xFF)
-	if n.IsWide() && c.roughly {
-		return c.logic(simd.Or, holds, c.logic(simd.Or, c.class(wide), c.run(wide, 1)))
-	} else if n.IsWide() {
-		c.wide = wide
+	if c.blocks != nil {
+		return c.outside(c.wordLook(n.Look, c.wideWords()))
 	}
-	return holds
+	if n.IsWide() {
+		c.wide = charset.ByteRange(utf8.RuneSelf, 0xFF)
+	}
+	return c.wordLook(n.Look, c.class(charset.WordBytes()))
 }
 
-func (c *compiler) wordLook(look syntax.Look) ref {
-	after := c.class(charset.WordBytes())
+// wordLook is look for words, whose bytes after marks.
+func (c *compiler) wordLook(look syntax.Look, after ref) ref {
 	before := c.shift(after, 1)
 	switch look &^ syntax.ASCII {
 	case syntax.WordBoundary:

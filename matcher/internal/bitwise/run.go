@@ -12,8 +12,10 @@ const (
 	maxBlock  = 1 << 20
 )
 
-// crowded is the bytes for each suspect below which the rough program pays.
-const crowded = 100
+const (
+	crowded = 200 // bytes for each suspect, below which a program for wide characters pays
+	minWide = 512 // bytes, below which a text is not worth building one for
+)
 
 type state uint8
 
@@ -31,7 +33,11 @@ type Runner struct {
 	words   int // of each that the block needs
 	zeros   simd.Stream
 	wide    bool
-	helper  *Runner // of the rough program
+
+	helper      *Runner // of the program that knows blocks
+	blocks      blocks
+	crowdedRuns int     // how often a text has had many suspects
+	current     *Runner // that evaluated the last text: this one, or helper
 
 	// The marks of the last block serve later calls for as long as the text proves the same.
 	block    []byte
@@ -84,15 +90,15 @@ func (r *Runner) Count(text []byte) (count, size int, sure bool) {
 	}
 	r.block = r.block[:0]
 	r.evaluate(block)
-	if r.doubtful != nil && r.doubtful.Next(0) >= 0 {
+	if r.current.loose || r.doubtful != nil && r.doubtful.Next(0) >= 0 {
 		return 0, len(block), false
 	}
-	if r.ends != nil && r.make(r.lines, block) {
+	if r.ends != nil && r.current.make(r.current.lines, block) {
 		last := len(block)
 		if block[last-1] == '\n' {
 			last--
 		}
-		count = r.stream(r.lines).Count(last)
+		count = r.current.stream(r.current.lines).Count(last)
 	}
 	return count, len(block), true
 }
@@ -134,14 +140,58 @@ func (r *Runner) first(from, size int) (pos int, sure bool) {
 		}
 	}
 	if r.doubtful != nil {
-		if doubt := r.doubtful[:min(len(r.doubtful), pos/64+2)].Next(from); doubt >= 0 && doubt <= pos {
-			return doubt, false
+		late := r.current.lateBy
+		doubt := r.doubtful[:min(len(r.doubtful), (pos+late)/64+2)].Next(from)
+		if doubt >= 0 && doubt-late <= pos {
+			return max(doubt-late, from), false
 		}
 	}
-	return pos, !r.loose
+	return pos, !r.current.loose
 }
 
+// evaluate sets ends and doubtful for text, by the program that suits it.
 func (r *Runner) evaluate(text []byte) {
+	if r.current != r.helper || r.helper == nil || !r.helper.wide {
+		r.current = r
+	}
+	r.use(r.current, text)
+	if r.doubtful == nil || r.forBlocks == nil || r.doubtful.Count(len(text)) <= len(text)/crowded {
+		return
+	}
+	if r.learn(text) || r.current == r && r.helper != nil {
+		r.use(r.helper, text)
+	}
+}
+
+func (r *Runner) use(runner *Runner, text []byte) {
+	r.current = runner
+	r.ends, r.doubtful = runner.run(text)
+}
+
+// learn makes a helper for the characters of text, and reports whether it is new. Text that
+// has many suspects whatever is known must not cost much, so it tries ever more rarely.
+func (r *Runner) learn(text []byte) bool {
+	if len(text) < minWide {
+		return false
+	}
+	r.crowdedRuns++
+	if r.crowdedRuns&(r.crowdedRuns-1) != 0 {
+		return false
+	}
+	known := r.blocks.learn(text[:min(len(text), blockSize)])
+	if known == r.blocks {
+		return false
+	}
+	r.blocks = known
+	p := r.forBlocks(&known)
+	if p != nil {
+		r.helper = NewRunner(p)
+	}
+	return p != nil
+}
+
+// run returns the ends of the matches in text and its suspects, or nil for none.
+func (r *Runner) run(text []byte) (ends, suspects simd.Stream) {
 	const padding = 7 // so that the words after the first start a cache line
 	r.words = simd.StreamLen(len(text))
 	if size := r.words + padding; size > len(r.zeros) {
@@ -152,24 +202,14 @@ func (r *Runner) evaluate(text []byte) {
 		}
 	}
 	clear(r.states)
-	r.ends, r.doubtful, r.wide = nil, nil, true
+	r.wide = true
 	if r.make(r.result, text) {
-		r.ends = r.stream(r.result)
+		ends = r.stream(r.result)
 	}
 	if r.suspects != 0 && r.wide && r.make(r.suspects, text) {
-		r.doubtful = r.stream(r.suspects)
-		if r.doubtful.Count(len(text)) > len(text)/crowded && r.rough() != nil {
-			r.evaluateRoughly(text)
-		}
+		suspects = r.stream(r.suspects)
 	}
-}
-
-func (r *Runner) evaluateRoughly(text []byte) {
-	if r.helper == nil {
-		r.helper = NewRunner(r.rough())
-	}
-	r.helper.evaluate(text)
-	r.ends, r.doubtful = nil, r.helper.ends
+	return ends, suspects
 }
 
 func (r *Runner) stream(index int) simd.Stream {

@@ -83,8 +83,9 @@ const (
 )
 
 var shorthands [PerlSpace + 1]struct {
-	once sync.Once
-	set  Set
+	once, tableOnce sync.Once
+	set             Set
+	table           *Table
 }
 
 // Set returns the class's members.
@@ -92,6 +93,13 @@ func (h Shorthand) Set() Set {
 	s := &shorthands[h]
 	s.once.Do(func() { s.set, _ = table("class=" + strconv.Itoa(int(h))) })
 	return s.set
+}
+
+// Table returns the class's members, for many look-ups.
+func (h Shorthand) Table() *Table {
+	s := &shorthands[h]
+	s.tableOnce.Do(func() { s.table = h.Set().Table() })
+	return s.table
 }
 
 func table(key string) (Set, bool) {

@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"adze/matcher/internal/charset"
 	"adze/matcher/internal/nfa"
 )
 
@@ -34,9 +35,23 @@ const (
 	minYield      = 8        // bytes of text per state below which a cache is not worth its upkeep
 )
 
+// A thrifty DFA counts in nanoseconds what it spends on building moves, less what the text that it passes earns.
+const (
+	moveCost, threadCost = 250, 25
+	byteWorth            = 6
+	maxDebt              = 500_000
+)
+
+const pollEvery = 1 << 20 // bytes
+
 // A DFA is one goroutine's cache of a Machine's states.
 type DFA struct {
 	*Machine
+	Poll nfa.Poll
+
+	// Thrifty makes a search give up when the DFA has lately built many states for little text.
+	Thrifty bool
+
 	symbols []symbol // the Machine's, then those of wides
 	wides   wideSymbols
 
@@ -49,9 +64,15 @@ type DFA struct {
 	limit    int
 	scanned  int // bytes since the cache was cleared
 	thrashed bool
+	loops    map[int32]*charset.Bytes // by the move: see loop
+
+	unpolled  int // bytes
+	earned    int // bytes since a move was last built
+	debt      int
+	overspent bool
 
 	futile map[checkpoint]bool // see extend
-	trail  []checkpoint
+	trail  []stretch
 
 	seen  nfa.Marks
 	stack []int32
@@ -71,6 +92,7 @@ func New(m *Machine, limit int) *DFA {
 func (d *DFA) clear() {
 	d.moves, d.keys, d.overflow, d.size, d.scanned = d.moves[:0], d.keys[:0], nil, 0, 0
 	clear(d.rows)
+	d.loops = map[int32]*charset.Bytes{}
 	for kind, same := range d.kinds {
 		if nfa.Kind(kind) == same && !d.prog.Reverse {
 			d.row([]byte{byte(kind), 1})
@@ -90,6 +112,24 @@ func (d *DFA) Thrashed() bool {
 	thrashed := d.thrashed
 	d.thrashed = false
 	return thrashed
+}
+
+// Overspent reports whether a search gave up for thrift since the last call.
+func (d *DFA) Overspent() bool {
+	overspent := d.overspent
+	d.overspent = false
+	return overspent
+}
+
+// passed counts bytes of text.
+func (d *DFA) passed(n int) {
+	d.scanned += n
+	d.earned += n
+	d.unpolled += n
+	if d.unpolled > pollEvery {
+		d.unpolled = 0
+		d.Poll.Call()
+	}
 }
 
 func appendInt32(key []byte, n int32) []byte { return binary.LittleEndian.AppendUint32(key, uint32(n)) }
@@ -123,6 +163,15 @@ func (d *DFA) move(row, sym int32) int32 {
 		return move
 	}
 	from := d.keys[int(row)/d.stride]
+	d.debt = max(d.debt-byteWorth*d.earned, 0) + moveCost + threadCost*len(from)/4
+	d.earned = 0
+	if d.debt > maxDebt {
+		d.Poll.Call()
+		d.debt, d.overspent = 0, d.Thrifty
+		if d.Thrifty {
+			return giveUp
+		}
+	}
 	if d.size > d.limit {
 		d.thrashed = d.scanned < minYield*len(d.keys)
 		d.clear()

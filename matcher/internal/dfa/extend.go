@@ -1,6 +1,10 @@
 package dfa
 
-import "adze/matcher/internal/nfa"
+import (
+	"unsafe"
+
+	"adze/matcher/internal/nfa"
+)
 
 // Anchored returns the end of the leftmost-first match that starts at buf[at],
 // or else how far it had to look.
@@ -31,9 +35,13 @@ func (d *DFA) Forget() { d.futile, d.trail = nil, d.trail[:0] }
 // matches, as with a.*b|a. So it notes from where no match came, and stops there.
 func (d *DFA) extend(buf []byte, row int32, at, end int) (int, nfa.Outcome) {
 	for d.trail = d.trail[:0]; ; {
-		from, moves, move := at, d.moves, int32(unknown)
+		from, before, moves, move := at, row, d.moves, int32(unknown)
 		text := buf[:min(len(buf), (at|(checkEvery-1))+1)]
 		for at < len(text) {
+			row, at, end = d.runOn(text, row, at, end)
+			if at == len(text) {
+				break
+			}
 			column, width := d.columns[text[at]], 1
 			if column == symDecode {
 				column, width = d.wides.columnAt(buf[at:])
@@ -48,10 +56,13 @@ func (d *DFA) extend(buf []byte, row int32, at, end int) (int, nfa.Outcome) {
 			}
 			at += width
 		}
-		d.scanned += at - from + 1
+		d.passed(at - from + 1)
 		width := 0
 		if at >= len(text) && at < len(buf) {
 			if d.pass(checkpoint{at, row}, end) {
+				if row == before {
+					at, end = d.skipOn(buf, row, at, end)
+				}
 				continue
 			}
 			move = dead
@@ -72,22 +83,68 @@ func (d *DFA) extend(buf []byte, row int32, at, end int) (int, nfa.Outcome) {
 	}
 }
 
+// runOn makes the known moves on single bytes, and notes where the last match ended. It is
+// the hot loop. While a state leads to itself, no load has to wait for the one before.
+func (d *DFA) runOn(text []byte, row int32, at, end int) (_ int32, _, _ int) {
+	moves, columns := unsafe.Pointer(unsafe.SliceData(d.moves)), &d.columns
+	for uint(at) < uint(len(text)) {
+		cells := unsafe.Add(moves, 4*uintptr(uint32(row)))
+		move := *(*int32)(unsafe.Add(cells, 4*uintptr(columns[text[at]])))
+		next := move
+		if move < 0 {
+			if move > matchBase {
+				break
+			}
+			next = matchBase - move
+		}
+		at++
+		if next == row {
+			for uint(at) < uint(len(text)) && *(*int32)(unsafe.Add(cells, 4*uintptr(columns[text[at]]))) == move {
+				at++
+			}
+		}
+		if move < 0 {
+			end = at - 1
+		}
+		row = next
+	}
+	return row, at, end
+}
+
+// A stretch is a checkpoint, and the later ones up to end, which have the same state.
+type stretch struct {
+	checkpoint
+	end int
+}
+
 // pass reports whether a match may yet follow from a checkpoint.
 func (d *DFA) pass(point checkpoint, end int) bool {
 	if len(d.trail) > 0 && d.trail[0].at <= end {
 		d.trail = d.trail[:0]
 	}
-	d.trail = append(d.trail, point)
+	d.trail = append(d.trail, stretch{point, point.at})
 	return d.futile == nil || !d.futile[point]
 }
 
+// skipOn is skip from the checkpoint just passed. It also returns the end of the best match so far.
+func (d *DFA) skipOn(buf []byte, row int32, at, end int) (int, int) {
+	next, matches := d.skip(buf, row, at)
+	if matches {
+		return next, next - 1
+	}
+	d.trail[len(d.trail)-1].end = next
+	return next, end
+}
+
 func (d *DFA) settle(at, end int) (int, nfa.Outcome) {
-	if (len(d.trail) >= longTrail || len(d.trail) > 0 && d.futile != nil) && d.trail[0].at > end {
+	if len(d.trail) > 0 && d.trail[0].at > end && (d.futile != nil || at-d.trail[0].at >= longTrail*checkEvery) {
 		if d.futile == nil {
 			d.futile = map[checkpoint]bool{}
 		}
-		for _, point := range d.trail {
-			d.futile[point] = true
+		for _, s := range d.trail {
+			for point := s.checkpoint; point.at <= s.end; point.at = point.at | (checkEvery - 1) + 1 {
+				d.futile[point] = true
+			}
 		}
 	}
 	if end < 0 {

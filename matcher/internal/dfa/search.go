@@ -7,6 +7,9 @@ import (
 	"adze/matcher/internal/nfa"
 )
 
+// A search looks for a loop to skip after each stride. Strides grow while it finds none.
+const minStride, maxStride = 32, 16 << 10
+
 // Search looks for the end of the leftmost-first match from at on, or with
 // earliest for the first end of any match. Once beyond pass it soon stops if
 // idle. It returns the position that it found, stopped at or gave up at.
@@ -15,12 +18,22 @@ func (d *DFA) Search(buf []byte, at, pass int, earliest bool) (int, nfa.Outcome)
 	if d.prog.Looks != 0 {
 		row = d.starts[d.prog.KindBefore(buf, at)]
 	}
-	for {
-		from := at
-		row, at = d.run(buf, row, at, pass)
-		d.scanned += at - from + 1
+	for stride := minStride; ; {
+		from, before := at, row
+		row, at = d.run(buf[:min(at+stride, len(buf))], row, at, pass)
+		d.passed(at - from + 1)
 		if row < d.idle && at > pass {
 			return at, nfa.Idle
+		}
+		if at == from+stride && at < len(buf) {
+			stride = min(2*stride, maxStride)
+			if row != before {
+				continue
+			}
+			if end, matches := d.skip(buf, row, at); !matches && end-at >= minStride {
+				at, stride = end, minStride
+				continue
+			}
 		}
 		move, width := d.forward(buf, row, at)
 		switch {
@@ -126,8 +139,9 @@ func (d *DFA) Start(buf []byte, floor, end int) (start int, ok bool) {
 		row = d.starts[d.prog.KindAt(buf, end)]
 	}
 	for {
-		from, moves, move := at, d.moves, int32(unknown)
-		for at > floor {
+		from, before, moves, move := at, row, d.moves, int32(unknown)
+		stop := max(at-checkEvery, floor)
+		for at > stop {
 			column, width := d.columns[buf[at-1]], 1
 			if column == symDecode {
 				column, width = d.wides.columnBefore(buf[floor:at])
@@ -142,7 +156,17 @@ func (d *DFA) Start(buf []byte, floor, end int) (start int, ok bool) {
 			}
 			at -= width
 		}
-		d.scanned += from - at + 1
+		d.passed(from - at + 1)
+		if at <= stop && at > floor {
+			if row == before {
+				var matches bool
+				at, matches = d.skipBack(buf, row, floor, at)
+				if matches {
+					start = at + 1
+				}
+			}
+			continue
+		}
 		width := 0
 		if at == floor || move == unknown {
 			move, width = d.backward(buf, row, at)

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/nfa"
+	"adze/matcher/internal/prefilter"
 	"adze/matcher/internal/sample"
 	"adze/matcher/internal/syntax"
 )
@@ -56,6 +59,25 @@ func spans(find finder, text []byte) (all [][2]int) {
 	return all
 }
 
+// spansInBatches is spans with the help of MoreMatches.
+func spansInBatches(s *Searcher, text []byte) (all [][2]int) {
+	for from := 0; from <= len(text); {
+		start, end, ok := s.Find(text, from)
+		if !ok {
+			break
+		}
+		all, from = append(all, [2]int{start, end}), max(end, start+1)
+		if start < end {
+			var more []prefilter.Span
+			more, from = s.MoreMatches(nil, text, from)
+			for _, match := range more {
+				all = append(all, [2]int{match.Start, match.End})
+			}
+		}
+	}
+	return all
+}
+
 // lineEnds returns where each line ends in which find reports an offset.
 func lineEnds(find func(buf []byte, from int) int, text []byte) (ends []int) {
 	for from := 0; from < len(text); ends = append(ends, from) {
@@ -69,7 +91,8 @@ func lineEnds(find func(buf []byte, from int) int, text []byte) (ends []int) {
 	return ends
 }
 
-// searchers returns one that chooses, one that changes its strategy at every chance, and one held to each strategy.
+// searchers returns one that chooses, one that changes its strategy at every chance, one held to each
+// strategy, and one that uses the backtracker in place of the DFA.
 func searchers(newSearcher func(*Program) *Searcher, p *Program) []*Searcher {
 	all := []*Searcher{newSearcher(p), newSearcher(p)}
 	for i := range all[0].chooser.strategies {
@@ -77,6 +100,11 @@ func searchers(newSearcher func(*Program) *Searcher, p *Program) []*Searcher {
 		s := newSearcher(p)
 		s.chooser = chooser{strategies: s.chooser.strategies[i : i+1]}
 		s.chooser.choose()
+		all = append(all, s)
+	}
+	if p.backtracker != nil {
+		s := newSearcher(p)
+		s.turn = math.MaxInt64
 		all = append(all, s)
 	}
 	return all
@@ -93,6 +121,9 @@ func checkWays(t *testing.T, pattern string, cacheLimit int, texts ...[]byte) {
 		for i, s := range matches {
 			if got := spans(s.Find, text); !slices.Equal(got, want) {
 				t.Fatalf("searcher %d for %s in %.300q:\n got %.300s\nwant %.300s", i, pattern, text, fmt.Sprint(got), fmt.Sprint(want))
+			}
+			if got := spansInBatches(s, text); !slices.Equal(got, want) {
+				t.Fatalf("searcher %d for %s in batches of %.300q:\n got %.300s\nwant %.300s", i, pattern, text, fmt.Sprint(got), fmt.Sprint(want))
 			}
 		}
 		wantLines := lineEnds(func(buf []byte, from int) int {
@@ -144,6 +175,67 @@ func TestWordListsAgreeWithTheVM(t *testing.T) {
 		frame := []string{"%s", "(?i)%s", "(?i-u)%s", `\b{start-half}(?:%s)\b{end-half}`, `(?i)\b(?:%s)\b`, "^(?:%s)$", `a*(?:%s)b`}[s.IntN(7)]
 		checkWays(t, fmt.Sprintf(frame, strings.Join(words, "|")), 0, s.Text(5, extra...), s.Text(60, extra...), s.Text(1500, extra...))
 	}
+}
+
+// Long texts of few scripts make the bit streams learn their blocks.
+func TestWideTextsAgreeWithTheVM(t *testing.T) {
+	for seed := range *rounds / 5 {
+		s := sample.Shared(seed)
+		s.Atoms = strings.Fields(`\w \w \W \s . [^a] [а-я] [^я] \p{Cyrillic} \p{Han} \p{Lu} \p{Hiragana} (?i:я) я 東 a \x20`)
+		s.Looks = append(s.Looks, strings.Fields(`\b \b \B \< \> \b{start-half} \b{end-half}`)...)
+		s.Chars = strings.Split("яяжЯЖ  é×東京あ。—", "")
+		var rare []string
+		if seed%2 == 0 {
+			rare = []string{strings.Repeat("я", 30), strings.Repeat("яж ", 20), "\xD0", "\xA9", "\xE3\x81", "\xE0\x80\x80", "😀", "٣"}
+		}
+		texts := [][]byte{s.Text(2000), s.Text(2000), append(s.Text(2000), s.Text(200, rare...)...)}
+		if seed%16 == 0 {
+			texts = append(texts, s.Text(20000, rare...))
+		}
+		checkWays(t, s.Pattern(int(seed%2))+[]string{"", "", `\w{26}`, `.{2,30}$`}[s.IntN(4)], 0, texts...)
+	}
+}
+
+// Long runs make the DFA skip by vector, forwards and backwards.
+func TestLongRunsAgreeWithTheVM(t *testing.T) {
+	for seed := range *rounds / 5 {
+		s := sample.Full(seed)
+		s.Atoms = strings.Fields(`(?:.*) (?:a*) (?:[^b]+) (?:\w*?) a b c`)
+		var text []byte
+		for range 12 {
+			text = append(append(text, s.Text(3)...), bytes.Repeat([]byte{"aac "[s.IntN(4)]}, s.IntN(500))...)
+		}
+		checkWays(t, s.Pattern(int(seed%2)), 0, text)
+	}
+}
+
+func TestTheBacktrackerTakesOverFromADearDFA(t *testing.T) {
+	s := sample.Shared(1)
+	text := make([]byte, 60000)
+	for i := range text {
+		text[i] = "abcdefgh"[s.IntN(8)]
+	}
+	const pattern = `a.{0,40}bc.{0,40}ddd`
+	checkWays(t, pattern, 0, text)
+	searcher := NewSearcher(Compile(parse(t, pattern), Config{Terminator: '\n'}))
+	spans(searcher.Find, text)
+	if searcher.machine == nil || searcher.vm != nil {
+		t.Errorf("the backtracker ran: %v; the VM ran: %v", searcher.machine != nil, searcher.vm != nil)
+	}
+}
+
+func FuzzEveryWay(f *testing.F) {
+	f.Add(`\b[а-я]{2,}.*?\w$`, []byte("да и нет\n\xD0 東京"), uint8(60))
+	f.Fuzz(func(t *testing.T, pattern string, text []byte, copies uint8) {
+		if !utf8.ValidString(pattern) {
+			return
+		}
+		tree, err := syntax.Parse(pattern, syntax.MultiLine|syntax.Unicode, 0)
+		spansLines := func(n *syntax.Node) bool { return strings.Contains(n.Text, "\n") }
+		if err == nil && tree.Root.Size() < 1<<20 && !tree.Root.Any(spansLines) {
+			checkWays(t, pattern, 0, bytes.Repeat(text[:min(len(text), 100)], 1+int(copies%64)))
+		}
+	})
 }
 
 func TestTheVMTakesOverFromAFullCache(t *testing.T) {
@@ -209,7 +301,7 @@ func TestMatchesAcrossLinesAgreeWithTheVM(t *testing.T) {
 		s.Atoms = append(s.Atoms, `\n`, `\s+`, `(?s:.)`)
 		pattern, context := s.Pattern(int(seed%3)), nfa.Context{NULEdge: seed%4 == 0}
 		tree, _ := syntax.Parse(pattern, syntax.MultiLine|syntax.Unicode, 0)
-		root, config := tree.Root.WithoutGroups(), Config{Context: context, Spanning: true, Terminator: '\n'}
+		root, config := tree.Root.WithoutGroups(), Config{Context: context, Terminator: '\n'}
 		if context.NULEdge {
 			config.Terminator = 0
 		}

@@ -41,7 +41,10 @@ func (s *Searcher) CountLines(buf []byte) (count int) {
 		at, count = s.LineEnd(buf, pos), count+1
 		s.chooser.passed += at - pos
 		if s.chooser.filter != nil {
-			s.chooser.paid += hitCost
+			s.found, at = s.MoreLines(s.found[:0], buf, at)
+			count += len(s.found)
+			s.chooser.paid += hitCost + listedCost*len(s.found)
+			s.direct = s.direct && !s.chooser.due()
 		}
 	}
 	return count

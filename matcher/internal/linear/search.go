@@ -1,21 +1,22 @@
 package linear
 
 import (
-	"adze/internal/base/simd"
+	"math"
+
+	"adze/matcher/internal/backtrack"
 	"adze/matcher/internal/bitwise"
 	"adze/matcher/internal/dfa"
 	"adze/matcher/internal/nfa"
 	"adze/matcher/internal/prefilter"
 )
 
-const (
-	stretch = 32 << 10 // that the automaton takes alone before the strategies are compared
-	respite = 1 << 20  // bytes that the VM takes after the DFA's cache has thrashed
-)
+const stretch = 32 << 10 // that the automaton takes alone before the strategies are compared
 
 // A Searcher is one goroutine's state for a Program.
 type Searcher struct {
 	*Program
+	Poll nfa.Poll // may be nil; set it before the first search
+
 	lines             bool // only the lines that match are wanted
 	chooser           chooser
 	runner            *bitwise.Runner
@@ -26,9 +27,17 @@ type Searcher struct {
 	direct            bool   // the filter has lately given exact answers, and no false positives
 	resting           int    // bytes until the DFA is used again
 
+	machine *backtrack.Machine
+	turn    int64 // its steps until the DFA is used again
+	credit  int64 // the steps that it may take beyond its allowance for each byte
+
 	// What a search has found: the match's end, and its start, or a bound for that.
 	start, end int
 	exact      bool
+
+	gap   int              // bytes that the filter has lately passed for each match
+	batch []prefilter.Span // see list
+	found []prefilter.Span // lines, for CountLines
 }
 
 // NewSearcher returns a Searcher for Find.
@@ -61,7 +70,7 @@ func (s *Searcher) Find(buf []byte, from int) (start, end int, ok bool) {
 		return s.end - s.length, s.end, true
 	}
 	if s.backward == nil {
-		s.backward = s.newDFA(s.Program.backward())
+		s.backward = s.newDFA(s.Program.backward(), s.Poll)
 	}
 	if start, ok = s.backward.Start(buf, s.start, s.end); ok {
 		return start, s.end, true
@@ -73,11 +82,12 @@ func (s *Searcher) Find(buf []byte, from int) (start, end int, ok bool) {
 // shortcut asks the filter alone, for as long as that needs no help.
 func (s *Searcher) shortcut(buf []byte, from int) (start, end int) {
 	c := &s.chooser
-	start, end = c.filter.Next(buf, from)
+	start, end = prefilter.Next(c.filter, buf, from, s.Poll)
 	if start < 0 {
 		c.passed += len(buf) - from
 	} else if s.direct = end >= 0 && c.paid <= roundCost; s.direct {
 		c.passed += end - from
+		s.gap = end - from
 	}
 	return start, end
 }
@@ -85,6 +95,7 @@ func (s *Searcher) shortcut(buf []byte, from int) (start, end int) {
 func (s *Searcher) search(buf []byte, at int) bool {
 	for c := &s.chooser; ; {
 		if c.due() {
+			s.Poll.Call()
 			c.review()
 		}
 		var outcome nfa.Outcome
@@ -112,13 +123,13 @@ func (s *Searcher) search(buf []byte, at int) bool {
 func (s *Searcher) filter(buf []byte, floor int) (int, nfa.Outcome) {
 	c := &s.chooser
 	for at := floor; ; {
-		pos, end := c.filter.Next(buf, at)
+		pos, end := prefilter.Next(c.filter, buf, at, s.Poll)
 		switch {
 		case pos < 0:
 			return len(buf), nfa.None
 		case end >= 0:
 			s.start, s.end, s.exact = pos, end, true
-			s.direct = c.paid == 0
+			s.direct, s.gap = c.paid == 0, end-floor
 			return end, nfa.Found
 		case end <= prefilter.Miss:
 			at = pos + 1
@@ -143,13 +154,17 @@ func (s *Searcher) filter(buf []byte, floor int) (int, nfa.Outcome) {
 func (s *Searcher) check(buf []byte, floor, pos int) (int, nfa.Outcome) {
 	lead := &s.chooser.plan.Lead
 	start := lead.Start(buf, floor, pos)
-	if s.hopeful && s.resting == 0 && s.length < 0 {
+	if s.hopeful && s.resting == 0 && s.turn <= 0 && s.length < 0 {
 		// A match most likely starts right there, which spares the search backwards.
 		end, outcome := s.forwardDFA().Anchored(buf, start)
-		s.chooser.paid += confirmCost + s.byteCost*(end-start)
-		if outcome == nfa.Found {
-			s.start, s.end, s.exact = start, end, true
+		s.chooser.paid += confirmCost
+		if outcome == nfa.Found { // the match itself costs every strategy the same
+			s.start, s.end, s.exact, s.gap = start, end, true, math.MaxInt
 			return end, outcome
+		}
+		s.chooser.paid += s.byteCost * (end - start)
+		if s.forward.Overspent() {
+			s.turn = stepsInTurn
 		}
 	}
 	next, outcome := s.confirm(buf, start, pos)
@@ -159,7 +174,8 @@ func (s *Searcher) check(buf []byte, floor, pos int) (int, nfa.Outcome) {
 
 func (s *Searcher) forwardDFA() *dfa.DFA {
 	if s.forward == nil {
-		s.forward = s.newDFA(s.Program.forward())
+		s.forward = s.newDFA(s.Program.forward(), s.Poll)
+		s.forward.Thrifty = s.backtracker != nil
 	}
 	return s.forward
 }
@@ -169,41 +185,4 @@ func (s *Searcher) confirm(buf []byte, at, pass int) (int, nfa.Outcome) {
 	next, outcome := s.run(buf, at, pass)
 	s.chooser.paid += confirmCost + s.byteCost*(next-at)
 	return next, outcome
-}
-
-// run takes the automaton from at until it has matched, or is idle beyond pass.
-func (s *Searcher) run(buf []byte, at, pass int) (int, nfa.Outcome) {
-	for s.resting == 0 {
-		pos, outcome := s.forwardDFA().Search(buf, at, pass, s.lines)
-		if outcome != nfa.GaveUp {
-			s.start, s.end, s.exact = at, pos, false
-			return pos, outcome
-		}
-		if s.forward.Thrashed() {
-			s.resting = respite
-		}
-		if s.lines {
-			at += simd.LastIndexByte(buf[at:pos], s.Terminator) + 1
-		}
-		at, outcome = s.simulate(buf, at, pos)
-		if outcome != nfa.Idle || at > pass {
-			return at, outcome
-		}
-	}
-	return s.simulate(buf, at, pass)
-}
-
-// simulate is run by the VM.
-func (s *Searcher) simulate(buf []byte, at, pass int) (int, nfa.Outcome) {
-	if s.vm == nil {
-		s.vm = nfa.NewVM(s.Program.forward().prog)
-	}
-	var slots [2]int
-	pos, outcome := s.vm.Search(buf, at, pass, s.lines, slots[:])
-	if outcome == nfa.None {
-		pos = len(buf)
-	}
-	s.start, s.end, s.exact = slots[0], slots[1], true
-	s.resting -= min(s.resting, pos-at+1)
-	return pos, outcome
 }

@@ -8,6 +8,7 @@ import (
 // Costs are in nanoseconds. They are counted, not timed, so a search always takes the same course.
 const (
 	hitCost     = 30 // for finding a line, where counting it is enough
+	listedCost  = 12 // likewise in a batch
 	confirmCost = 35 // for starting the automaton
 
 	roundCost  = 8_000     // of false positives, after which the strategies are compared again
@@ -21,6 +22,7 @@ const (
 type strategy struct {
 	plan    *prefilter.Plan
 	filter  prefilter.Filter
+	lister  prefilter.Lister // filter, if it is one and finds the starts of matches
 	bitwise *bitwise.Program
 	scan    float64 // its cost per byte
 
@@ -43,8 +45,12 @@ func newChooser(p *Program, lines bool) chooser {
 		plan := &p.plans[i]
 		c.strategies = append(c.strategies, strategy{plan: plan, scan: plan.Scan, falsePositives: plan.FalsePositives * priorBytes, bytes: priorBytes})
 	}
-	if lines && p.Terminator == '\n' && p.bitwise() != nil {
+	switch {
+	case p.bitwise() == nil:
+	case lines && p.Terminator == '\n':
 		c.strategies = append(c.strategies, strategy{bitwise: p.bitwise(), scan: p.bitwise().Cost, bytes: priorBytes})
+	default:
+		c.strategies = append(c.strategies, strategy{plan: p.bitwisePlan(), scan: p.bitwise().Cost, bytes: priorBytes})
 	}
 	c.strategies = append(c.strategies, strategy{scan: float64(p.byteCost), bytes: priorBytes})
 	c.choose()
@@ -62,6 +68,9 @@ func (c *chooser) choose() {
 	}
 	if c.plan != nil && c.filter == nil {
 		c.filter = c.plan.Build()
+		if c.plan.Lead.Most == 0 {
+			c.lister, _ = c.filter.(prefilter.Lister)
+		}
 	}
 }
 

@@ -49,13 +49,17 @@ func (x Context) ByteKind(c byte) Kind {
 	return Other
 }
 
+// Words returns the class of word characters.
+func (x Context) Words() charset.Shorthand {
+	if x.Perl {
+		return charset.PerlWord
+	}
+	return charset.Word
+}
+
 // WideKind returns the kind of a character beyond ASCII.
 func (x Context) WideKind(c rune) Kind {
-	words := charset.Word
-	if x.Perl {
-		words = charset.PerlWord
-	}
-	if words.Set().Has(c) {
+	if x.Words().Table().Has(c) {
 		return WideWord
 	}
 	return Other

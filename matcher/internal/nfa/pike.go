@@ -66,12 +66,15 @@ type task struct {
 
 // A VM runs a forward Prog in time linear in the text.
 type VM struct {
+	Poll      Poll
 	prog      *Prog
 	cur, next threads
 	stack     []task
 	fresh     []int
 	visited   []uint64
 }
+
+const pollEvery = 1 << 10 // bytes
 
 // NewVM returns a VM for p.
 func NewVM(p *Prog) *VM { return &VM{prog: p} }
@@ -90,6 +93,9 @@ func (vm *VM) Search(buf []byte, at, pass int, earliest bool, slots []int) (int,
 			break
 		} else if len(cur.list) == 0 && at > pass {
 			return at, Idle
+		}
+		if at%pollEvery == pollEvery-1 {
+			vm.Poll.Call()
 		}
 		if outcome != Found {
 			vm.fresh[0] = at

@@ -67,8 +67,13 @@ func (c *rowCheck) judge(buf []byte, pos int, rows uint64) int {
 }
 
 type needleFilter struct {
-	needle simd.Needle
+	needle  simd.Needle
+	literal string // see literalOf
 	rowCheck
+}
+
+func newNeedleFilter(needle simd.Needle, check rowCheck) *needleFilter {
+	return &needleFilter{needle, literalOf(&check), check}
 }
 
 func (f *needleFilter) Next(buf []byte, at int) (pos, end int) {

@@ -4,7 +4,6 @@
 package prefilter
 
 import (
-	"math/bits"
 	"unicode/utf8"
 
 	"adze/internal/base/simd"
@@ -33,6 +32,7 @@ const MissCost = 18
 type Plan struct {
 	Scan           float64 // for passing the text
 	FalsePositives float64 // for the false ones
+	Chance         float64 // that a position holds what it looks for
 	Lead           Lead
 	Build          func() Filter
 }
@@ -79,12 +79,7 @@ func (l Lead) or(other Lead) Lead { return Lead{l.Bytes.Union(other.Bytes), max(
 
 // Start returns a character's start, from floor on, before which no match that reaches pos begins.
 func (l *Lead) Start(buf []byte, floor, pos int) int {
-	limit := max(floor, pos-l.Most)
-	for pos > limit && l.Bytes.Has(buf[pos-1]) {
-		from := max(pos-64, 0)
-		others := ^simd.Members(buf[from:pos], (*[4]uint64)(&l.Bytes)) & (1<<(pos-from) - 1)
-		pos = max(from+bits.Len64(others), limit)
-	}
+	pos = l.Bytes.SkipBack(buf, max(floor, pos-l.Most), pos)
 	for back := 1; back < utf8.UTFMax && pos > floor && pos < len(buf) && !utf8.RuneStart(buf[pos]); back++ {
 		pos--
 	}

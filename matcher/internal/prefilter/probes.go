@@ -93,7 +93,7 @@ func (f *factor) plans(e *edges) []Plan {
 	needle, rate := planNeedle(f.rows)
 	plans := []Plan{{
 		Scan: VectorCost(needleCost), FalsePositives: max(rate-f.chance, 0) * MissCost, Lead: f.lead,
-		Build: func() Filter { return &needleFilter{needle, newRowCheck(f, e)} },
+		Build: func() Filter { return newNeedleFilter(needle, newRowCheck(f, e)) },
 	}}
 	teddy := planTeddy(f.rows)
 	plans = append(plans, teddy.plans(f.lead, func(s *simd.Teddy) Filter {
@@ -103,6 +103,9 @@ func (f *factor) plans(e *edges) []Plan {
 		}
 		return filter
 	})...)
+	for i := range plans {
+		plans[i].Chance = f.chance
+	}
 	if !slices.ContainsFunc(f.rows, func(r row) bool { return f.isExact(&r) }) {
 		for i := range plans {
 			plans[i].FalsePositives += f.chance * 3 * MissCost

@@ -19,7 +19,7 @@ type wordList struct {
 func requiredWords(n *syntax.Node) (list wordList) {
 	switch n.Op {
 	case syntax.Literal:
-		if word := foldableStretch(n); word != "" {
+		if word := foldableStretch(n); word != "" && len(word) < edgeBytes/4 {
 			return wordList{[]string{word}, len(word), n.Fold}
 		}
 	case syntax.Repeat:

@@ -62,7 +62,7 @@ func newGramScanner(d *dictionary, list *wordList, stride int) *gramScanner {
 		s.alphabet = s.alphabet.Union(cases(c, d.fold))
 	}
 	if stride == 1 {
-		s.blockers = d.blockers(firsts)
+		s.blockers = d.kinds.Blockers(d.before, firsts)
 		for i := range d.shelves {
 			s.tables = append(s.tables, newGramTable(d.shelves[i].grams, d.shelves[i].width))
 		}

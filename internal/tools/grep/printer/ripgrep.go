@@ -20,6 +20,7 @@ type settings struct {
 	number, column, heading, filename bool
 	multiline                         bool
 	bare                              bool // a line is printed as it is, behind its path and number at most
+	bareSpans                         bool // likewise each match, or the line after a replacement
 	bareList                          bool // only paths are printed, as they are, on a line each
 
 	terminator              byte
@@ -46,7 +47,9 @@ func NewFormat(opts Options) (Format, error) {
 		return Format{}, err
 	}
 	spans := s.match != "" || s.column || s.replaces || s.Vimgrep || s.OnlyMatching
-	s.bare = !spans && !s.colored && !s.multiline && !s.ByteOffset && !s.Trim && s.MaxColumns == 0
+	undressed := !s.colored && !s.multiline && !s.ByteOffset && !s.Trim && s.MaxColumns == 0
+	s.bare = undressed && !spans
+	s.bareSpans = undressed && spans && s.match == "" && s.links == nil && !s.column && !s.Vimgrep
 	s.bareList = s.mode == ModeFiles && !s.colored && s.links == nil && !s.Null && s.PathSeparator == "" && !s.quotePaths
 	format := Format{
 		Numbers: s.number, Spans: spans, Stats: appendStats,
@@ -128,29 +131,58 @@ func (p *standard) Line(out []byte, f *File, l *search.Line) []byte {
 			out = p.linkedPath(out, p.lineEnd)
 		}
 		p.prefix = p.prefix[:0]
-		if p.bare && p.filename && !p.heading {
+		if (p.bare || p.bareSpans) && p.filename && !p.heading {
 			p.prefix = p.linkedPath(p.prefix, p.matchSep)
 		}
 	}
 	if l.Gap {
 		out = append(out, p.gap...)
 	}
-	if !p.bare || l.Context {
-		return p.dressedLine(out, l)
+	switch {
+	case p.bare && !l.Context:
+		return p.bareLine(out, l, l.Text)
+	case p.bareSpans && !l.Context && len(l.Spans) > 0:
+		return p.bareMatches(out, l)
 	}
+	return p.dressedLine(out, l)
+}
+
+// bareMatches is dressedLine under -o or -r alone.
+func (p *standard) bareMatches(out []byte, l *search.Line) []byte {
+	text, spans := l.Text, l.Spans
+	if p.replaces {
+		text, spans = l.Replaced, l.ReplacedSpans
+	}
+	if !p.OnlyMatching {
+		return p.bareLine(out, l, text)
+	}
+	const drainEvery = 256 // matches, which are no longer than their line
+	for i, more := 0, true; more && i < len(spans); i++ {
+		out = p.bareLine(out, l, text[spans[i].Start:spans[i].End])
+		if i%drainEvery == drainEvery-1 {
+			out, more = p.drain(out)
+		}
+	}
+	return out
+}
+
+func (p *standard) bareLine(out []byte, l *search.Line, text []byte) []byte {
 	out = append(out, p.prefix...)
 	if p.number {
 		out = append(strconv.AppendInt(out, l.Number, 10), p.matchSep...)
 	}
-	return p.terminated(out, l.Text)
+	return p.terminated(out, text)
 }
 
 func (p *standard) terminated(out, text []byte) []byte {
 	out = append(out, text...)
-	if len(text) == 0 || text[len(text)-1] != p.terminator {
-		out = append(out, p.lineEnd...)
+	switch {
+	case len(text) > 0 && text[len(text)-1] == p.terminator:
+		return out
+	case p.crlf:
+		return append(out, "\r\n"...)
 	}
-	return out
+	return append(out, p.terminator)
 }
 
 // prelude appends the fields before a line's text. A column of 0 is none.

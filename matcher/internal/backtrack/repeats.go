@@ -1,0 +1,109 @@
+package backtrack
+
+// This file runs the repeats of one class. Each function returns the
+// instruction to go on with, or nil, and where the repeat ends.
+
+import "adze/internal/base/simd"
+
+func (m *Machine) greedy(in *inst, at int) (next *inst, end int) {
+	var count int
+	if in.body == nil {
+		end, count = in.class.Span(m.text, at, in.max)
+	} else {
+		end, count = m.guardedSpan(in, at)
+	}
+	m.Steps += int64(1 + uint(count)/bytesPerStep)
+	if in.leading && m.covered == notReached {
+		m.covered = end
+	}
+	fits := count >= in.min && in.nextFirst.allows(m.text, end)
+	if in.possessive || count <= in.min {
+		if fits {
+			return in.next, end
+		}
+		return nil, 0
+	}
+	floor := at + in.min
+	if count != end-at {
+		floor, _ = in.class.Span(m.text, at, in.min)
+	}
+	if !fits {
+		return m.shorten(in, floor, end)
+	}
+	m.push(in, end, floor)
+	return in.next, end
+}
+
+// guardedSpan passes the members of a repeat up to where its body matches, and counts them.
+func (m *Machine) guardedSpan(in *inst, at int) (end, count int) {
+	for {
+		end, safe := in.shortcut.Span(m.text, at, in.max-count)
+		count += safe
+		width := in.class.Width(m.text, end)
+		if count == in.max || width == 0 || in.altFirst.allows(m.text, end) && m.once(in.body, end) >= 0 || m.Err != nil {
+			return end, count
+		}
+		at, count = end+width, count+1
+	}
+}
+
+// shorten gives back members of a greedy repeat, down to floor, until the rest of the pattern may match.
+func (m *Machine) shorten(in *inst, floor, from int) (next *inst, end int) {
+	if first, ok := m.echoedByte(in); ok {
+		end = floor + simd.LastIndexByte(m.text[floor:from], first)
+	} else {
+		end = in.skip.SkipBack(m.text, floor, from) - 1
+	}
+	m.Steps += int64(uint(from-end) / bytesPerStep)
+	if end < floor {
+		return nil, 0
+	}
+	if end > floor {
+		m.push(in, end, floor)
+	}
+	return in.next, end
+}
+
+// echoedByte returns the byte with which the back-reference after a repeat must start, if the repeat can end before it.
+func (m *Machine) echoedByte(in *inst) (first byte, ok bool) {
+	if in.echo == nil || m.Slots[in.echo.slot] >= m.Slots[in.echo.slot+1] {
+		return 0, false
+	}
+	first = m.text[m.Slots[in.echo.slot]]
+	return first, !in.skip.Has(first)
+}
+
+func (m *Machine) lazy(in *inst, at int) (next *inst, end int) {
+	if in.leading && m.covered == notReached {
+		m.covered = coversRun
+	}
+	end, count := in.class.Span(m.text, at, in.min)
+	m.Steps += int64(1 + uint(count)/bytesPerStep)
+	switch {
+	case count < in.min:
+		return nil, 0
+	case !in.nextFirst.allows(m.text, end):
+		return m.lengthen(in, end, in.max-count)
+	}
+	m.push(in, end, in.max-count)
+	return in.next, end
+}
+
+// lengthen takes from one to most further members of a lazy repeat, until the rest of the pattern may match.
+func (m *Machine) lengthen(in *inst, at, most int) (next *inst, end int) {
+	for text := m.text; most > 0; {
+		width := in.class.Width(text, at)
+		if width == 0 {
+			break
+		}
+		at, most = at+width, most-1
+		end = in.skip.Skip(text, at, at+min(most, len(text)-at))
+		m.Steps += int64(1 + uint(end-at)/bytesPerStep)
+		at, most = end, most-(end-at)
+		if in.nextFirst.allows(text, at) {
+			m.push(in, at, most)
+			return in.next, at
+		}
+	}
+	return nil, 0
+}

@@ -1,0 +1,63 @@
+package linear
+
+// This file lists matches in batches where they are dense, which spares most of the calls for each.
+
+import (
+	"adze/internal/base/simd"
+	"adze/matcher/internal/prefilter"
+)
+
+const (
+	denseGap  = 1 << 10 // bytes up to a match, below which a batch is tried
+	batchSize = 8 << 10 // bytes
+)
+
+// list fills s.batch with the matches that start from from on and before next, if the filter can tell them by itself.
+func (s *Searcher) list(buf []byte, from int) (next int) {
+	c := &s.chooser
+	s.batch = s.batch[:0]
+	if c.lister == nil || !s.exact || s.gap > denseGap || c.paid > roundCost {
+		return from
+	}
+	var misses int
+	s.batch, next, misses = c.lister.List(s.batch, buf, from, min(from+batchSize, len(buf)))
+	c.paid += misses * prefilter.MissCost / 2
+	c.passed += next - from
+	s.gap = (next - from) / (len(s.batch) + 1)
+	return next
+}
+
+// MoreMatches appends the matches that Find would give in turn from from, the end of its last, as
+// far as they are cheap to find. It may append none. No other starts before next.
+func (s *Searcher) MoreMatches(dst []prefilter.Span, buf []byte, from int) (_ []prefilter.Span, next int) {
+	next = s.list(buf, from)
+	for _, match := range s.batch {
+		if match.Start >= from {
+			dst, from = append(dst, match), match.End
+		}
+	}
+	return dst, max(from, next)
+}
+
+// MoreLines is MoreMatches for FindLine. from and next are the starts of lines.
+func (s *Searcher) MoreLines(dst []prefilter.Span, buf []byte, from int) (_ []prefilter.Span, next int) {
+	s.list(buf, from)
+	near := buf[:min(len(buf), from+2*batchSize)] // a long line is left to the caller
+	for _, match := range s.batch {
+		if match.Start < from {
+			continue
+		}
+		// Where most lines match, the line at from is the one.
+		start, length := from, simd.IndexByte(near[from:], s.Terminator)
+		if length >= 0 && from+length < match.Start {
+			start += simd.LastIndexByte(near[from:match.Start], s.Terminator) + 1
+			length = simd.IndexByte(near[start:], s.Terminator)
+		}
+		if length < 0 {
+			break
+		}
+		from = start + length + 1
+		dst = append(dst, prefilter.Span{Start: start, End: from})
+	}
+	return dst, from
+}
