@@ -12,11 +12,12 @@ func newEditSub(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "sub [FLAGS] PATTERN NEW [PATH...]",
 		Short: "Replace a pattern in every file that grep finds",
-		Long: `Replace each match of PATTERN with NEW, in every file that plain grep would find.
+		Long: `Replace each match of PATTERN with NEW, in every file that grep finds in this style.
 
 In NEW, $1 and $name stand for groups, and $$ for a dollar sign. Every file changes
-or none does, and one undo takes all of them back. Binary files and .git are left
-alone, and lines keep their endings. The exit status is 1 if nothing matches.`,
+or none does, and one undo takes all of them back. Binary files and the folders
+of version control are left alone, and lines keep their endings. The exit status
+is 1 if nothing matches.`,
 		Example: `  adze edit sub -w oldName newName --dry-run
   adze edit sub 'get\((\w+)\)' 'load($1, 0)' src -t js
   adze edit sub -F -- '--colour' '--color' docs`,
@@ -65,12 +66,14 @@ func (f *subFlags) request(operands []string) (edit.SubRequest, error) {
 func (a *app) sub(c *cobra.Command, args []string) error {
 	f := new(subFlags)
 	p := &parser{groups: f.options(), common: c.Root().PersistentFlags()}
-	if err := p.parse(args); err != nil {
+	operands, err := p.parse(args)
+	if err != nil {
 		return flagError(c, err)
-	} else if f.help {
+	}
+	if f.help {
 		return c.Help()
 	}
-	req, err := f.request(p.operands)
+	req, err := f.request(operands)
 	if err != nil {
 		return flagError(c, err)
 	}

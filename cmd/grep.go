@@ -4,15 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"adze/internal/base/fault"
 	"adze/internal/tool"
 	"adze/internal/tools/grep"
 )
@@ -37,63 +34,6 @@ Most switches have a twin that undoes them, such as --no-hidden.`,
 	}
 	a.declareLater(c, func() []optionGroup { return new(grepFlags).options() })
 	return c
-}
-
-// gnuSwitches are GNU grep's flags that the agent styles accept, since models type them from habit.
-const gnuSwitches = "rRE"
-
-// parseGrep reads the command line, and loads the settings. The style decides what -r and -E
-// mean, so the common flags are picked out first.
-func (a *app) parseGrep(c *cobra.Command, args []string) (*tool.Env, *grepFlags, []string, error) {
-	f := new(grepFlags)
-	p := &parser{groups: f.options(), common: c.Root().PersistentFlags()}
-	before := a.flags
-	parse := func(args []string, ignored string) error {
-		*f, a.flags, p.operands, p.ignored = grepFlags{}, before, nil, ignored
-		return p.parse(args)
-	}
-	agentErr := parse(args, gnuSwitches)
-	if agentErr != nil {
-		_ = parse(args, "") // reported below, if the style is plain
-	}
-	opened := a.flags
-	env, err := a.open()
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	err = agentErr
-	if !a.style.Agent {
-		if err = parse(args, ""); err == nil && !f.noConfig {
-			err = parse(append(a.ripgrepConfig(), args...), "")
-		}
-	}
-	if err != nil {
-		return nil, nil, nil, flagError(c, err)
-	}
-	if !reflect.DeepEqual(a.flags, opened) { // the two readings differ, and no guard may be lost
-		env, err = a.open()
-	}
-	return env, f, p.operands, err
-}
-
-// ripgrepConfig returns the arguments in the file that RIPGREP_CONFIG_PATH names, one on each line.
-func (a *app) ripgrepConfig() []string {
-	path := os.Getenv("RIPGREP_CONFIG_PATH")
-	if path == "" {
-		return nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		a.warn(fmt.Errorf("RIPGREP_CONFIG_PATH: %w", fault.Path(path, err)))
-	}
-	var args []string
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
-		line = strings.TrimSpace(line)
-		if line != "" && line[0] != '#' {
-			args = append(args, line)
-		}
-	}
-	return args
 }
 
 func (a *app) grep(c *cobra.Command, args []string) error {
@@ -138,13 +78,18 @@ func (a *app) grepOutcome(env *tool.Env, r *grep.Result, quiet bool, cutShort er
 	return nil
 }
 
+// ripgrepVersion is that of the ripgrep whose flags and output the plain style has.
+const ripgrepVersion = "15.2.0"
+
 // grepInfo answers the flags that ask for something other than a search, and reports whether there was one.
 func (a *app) grepInfo(c *cobra.Command, f *grepFlags) (bool, error) {
 	switch {
 	case f.help:
 		return true, c.Help()
+	case f.version && a.program == "rg": // programs that look for ripgrep read its version from the start
+		fmt.Fprintf(a.out, "ripgrep %s (adze %s)\n", ripgrepVersion, version())
 	case f.version:
-		fmt.Fprintf(a.out, "adze %s, with the flags of ripgrep 15.2.0\n", version())
+		fmt.Fprintf(a.out, "adze %s, with the flags of ripgrep %s\n", version(), ripgrepVersion)
 	case f.pcre2Version:
 		fmt.Fprintln(a.out, "-P runs on a backtracker of adze's own, which has look-around and back-references, but not all of PCRE2")
 	case f.generate != "":

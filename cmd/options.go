@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,12 +37,57 @@ type optionGroup struct {
 	options []option
 }
 
-// A parser applies a command line to its options, in order, so that the last flag wins.
+// A parser splits arguments into flags and operands.
 type parser struct {
-	groups   []optionGroup
-	common   *pflag.FlagSet // the flags of every command
-	ignored  string         // short switches that change nothing
-	operands []string
+	groups  []optionGroup
+	common  *pflag.FlagSet // the flags of every command
+	ignored string         // short switches that change nothing
+}
+
+// A commandLine is arguments that have been split, and have not taken effect yet.
+type commandLine struct {
+	own, common []flagUse
+	operands    []string
+	err         error // the first argument that could not be understood
+}
+
+// A flagUse is one occurrence of a flag.
+type flagUse struct {
+	*option
+	typed, given string // the flag as it was spelled, and its value
+	negated      bool
+}
+
+func (u flagUse) equal(other flagUse) bool { return u.typed == other.typed && u.given == other.given }
+
+// applyAll applies flags in order, so that the last one wins.
+func applyAll(uses []flagUse) error {
+	for _, u := range uses {
+		if u.negated {
+			u.undo()
+		} else if err := u.set(u.given); err != nil {
+			return fmt.Errorf("%s: %w", u.typed, err)
+		}
+	}
+	return nil
+}
+
+// applyOwn applies the flags that are not common to all commands.
+func (l *commandLine) applyOwn() error { return cmp.Or(l.err, applyAll(l.own)) }
+
+// has reports whether the switch name is on at the end of the line.
+func (l *commandLine) has(name string) (on bool) {
+	for _, u := range l.own {
+		if u.name == name {
+			on = !u.negated
+		}
+	}
+	return on
+}
+
+func (l *commandLine) append(later commandLine) {
+	l.own, l.common = append(l.own, later.own...), append(l.common, later.common...)
+	l.operands, l.err = append(l.operands, later.operands...), cmp.Or(l.err, later.err)
 }
 
 func (p *parser) find(match func(*option) bool) *option {
@@ -55,41 +101,50 @@ func (p *parser) find(match func(*option) bool) *option {
 	return nil
 }
 
-func (p *parser) parse(args []string) (err error) {
-	for len(args) > 0 && err == nil {
-		arg := args[0]
-		switch args = args[1:]; {
-		case arg == "--":
-			p.operands, args = append(p.operands, args...), nil
-		case strings.HasPrefix(arg, "--"):
-			args, err = p.long(arg[2:], args)
-		case len(arg) > 1 && arg[0] == '-':
-			args, err = p.shorts(arg[1:], args)
-		default:
-			p.operands = append(p.operands, arg)
-		}
-	}
-	return err
+// parse applies all flags of args, and returns the operands.
+func (p *parser) parse(args []string) ([]string, error) {
+	line := p.split(args)
+	return line.operands, cmp.Or(applyAll(line.common), line.applyOwn())
 }
 
-func (p *parser) long(arg string, rest []string) ([]string, error) {
-	name, value, attached := strings.Cut(arg, "=")
+// split goes on past a mistake, since a later --style may show that it is none.
+func (p *parser) split(args []string) (line commandLine) {
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		var err error
+		switch {
+		case arg == "--":
+			line.operands, args = append(line.operands, args...), nil
+		case strings.HasPrefix(arg, "--"):
+			args, err = p.long(&line, arg, args)
+		case len(arg) > 1 && arg[0] == '-':
+			args, err = p.shorts(&line, arg[1:], args)
+		default:
+			line.operands = append(line.operands, arg)
+		}
+		line.err = cmp.Or(line.err, err)
+	}
+	return line
+}
+
+// long adds a long flag to line, and returns the arguments that are left.
+func (p *parser) long(line *commandLine, arg string, rest []string) ([]string, error) {
+	typed, value, attached := strings.Cut(arg, "=")
+	name, uses := typed[len("--"):], &line.own
 	o := p.find(func(o *option) bool { return o.name == name || o.negation == name && name != "" })
 	if o == nil {
-		o = commonOption(p.common, name)
-		if o == nil {
-			return nil, unknownFlag(name, p.names())
-		}
+		o, uses = commonOption(p.common, name), &line.common
 	}
 	switch {
+	case o == nil:
+		return rest, unknownFlag(name, p.names())
 	case o.name == name && o.value != "":
-		return apply(o, "--"+name, value, attached, rest)
+		return addValued(uses, flagUse{option: o, typed: typed, given: value}, attached, rest)
 	case attached:
-		return nil, fmt.Errorf("--%s takes no value", name)
-	case o.name == name:
-		return rest, o.set("true")
+		return rest, fmt.Errorf("%s takes no value", typed)
 	}
-	o.undo()
+	*uses = append(*uses, flagUse{o, typed, "true", o.name != name})
 	return rest, nil
 }
 
@@ -105,7 +160,8 @@ func commonOption(flags *pflag.FlagSet, name string) *option {
 	return o
 }
 
-func (p *parser) shorts(bundle string, rest []string) ([]string, error) {
+// shorts adds a bundle of short flags to line, and returns the arguments that are left.
+func (p *parser) shorts(line *commandLine, bundle string, rest []string) ([]string, error) {
 	for bundle != "" {
 		_, size := utf8.DecodeRuneInString(bundle)
 		short := bundle[:size]
@@ -114,29 +170,25 @@ func (p *parser) shorts(bundle string, rest []string) ([]string, error) {
 		switch {
 		case strings.Contains(p.ignored, short):
 		case o == nil:
-			return nil, fmt.Errorf("there is no flag -%s; put -e before a pattern that starts with a dash", short)
+			return rest, fmt.Errorf("there is no flag -%s; put -e before a pattern that starts with a dash", short)
 		case o.value != "":
-			return apply(o, "-"+short, strings.TrimPrefix(bundle, "="), bundle != "", rest)
+			return addValued(&line.own, flagUse{option: o, typed: "-" + short, given: strings.TrimPrefix(bundle, "=")}, bundle != "", rest)
 		default:
-			if err := o.set("true"); err != nil {
-				return nil, err
-			}
+			line.own = append(line.own, flagUse{option: o, typed: "-" + short, given: "true"})
 		}
 	}
 	return rest, nil
 }
 
-// apply gives o its value, which is attached to it or else the next argument.
-func apply(o *option, typed, value string, attached bool, rest []string) ([]string, error) {
+// addValued adds a flag with its value, which is attached to it or else the next argument.
+func addValued(uses *[]flagUse, u flagUse, attached bool, rest []string) ([]string, error) {
 	if !attached {
 		if len(rest) == 0 {
-			return nil, fmt.Errorf("%s needs a value", typed)
+			return nil, fmt.Errorf("%s needs a value", u.typed)
 		}
-		value, rest = rest[0], rest[1:]
+		u.given, rest = rest[0], rest[1:]
 	}
-	if err := o.set(value); err != nil {
-		return nil, fmt.Errorf("%s: %w", typed, err)
-	}
+	*uses = append(*uses, u)
 	return rest, nil
 }
 

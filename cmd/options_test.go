@@ -15,8 +15,8 @@ import (
 func parseGrepLine(args ...string) (grep.Request, error) {
 	f := new(grepFlags)
 	p := &parser{groups: f.options(), common: pflag.NewFlagSet("", pflag.ContinueOnError)}
-	err := p.parse(args)
-	return f.request(p.operands), err
+	operands, err := p.parse(args)
+	return f.request(operands), err
 }
 
 func TestSpellingsOfFlagsAgree(t *testing.T) {

@@ -89,6 +89,7 @@ func (s *site) commandOf(program string, args ...string) *exec.Cmd {
 	cmd.Dir = s.dir
 	cmd.Env = append([]string{
 		"HOME=" + s.home, "TMPDIR=" + s.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GORACE=" + raceOptions,
+		"CI=1", // so that no search starts a build that outlives the test
 	}, s.env...)
 	return cmd
 }

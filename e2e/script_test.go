@@ -35,6 +35,7 @@ func TestScript(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("TMPDIR", home)
 			env.Setenv("LANG", "C.UTF-8")
+			env.Setenv("CI", "1") // so that no search starts a build that outlives the test
 			env.Setenv("GORACE", raceOptions)
 			return os.RemoveAll(filepath.Join(env.WorkDir, ".tmp"))
 		},

@@ -44,6 +44,7 @@ type Entry struct {
 
 	in     *folder // nil for an operand
 	given  string  // an operand's Path
+	item   *item   // in the listing of in; may be nil
 	linked bool
 	walk   *walk
 }
@@ -62,6 +63,14 @@ func (e *Entry) Dir() string {
 		return ""
 	}
 	return e.in.shown
+}
+
+// DirFromOperand returns the entry's folder as Options.Narrow is given it.
+func (e *Entry) DirFromOperand() string {
+	if e.in == nil {
+		return ""
+	}
+	return e.in.abs[e.in.top:]
 }
 
 // Path returns Dir and Name together, in a string that may be kept.
@@ -84,7 +93,7 @@ type Info struct {
 func (e *Entry) Linked() bool { return e.linked }
 
 // direct reports whether the entry is reached from its folder's handle, and not through the workspace.
-func (e *Entry) direct() bool { return e.in != nil && !e.linked }
+func (e *Entry) direct() bool { return e.in != nil && !e.linked && !e.in.unopened }
 
 // Source returns a path by which the workspace finds the entry. Beside Err it is empty, but for an operand that cannot be looked at.
 func (e *Entry) Source() string {
@@ -105,6 +114,15 @@ func (e *Entry) Stat() (Info, error) {
 		return Info{}, e.respelled(err)
 	}
 	return infoOf(info), nil
+}
+
+// Modified returns Stat's time of modification, or 0.
+func (e *Entry) Modified() int64 {
+	if e.item != nil && e.item.spared < 0 {
+		return e.in.vouchedFor(e.item).Modified
+	}
+	info, _ := e.Stat()
+	return info.Modified
 }
 
 // Created returns when the file was made, or the zero time where the file system does not say.

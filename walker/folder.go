@@ -25,11 +25,12 @@ type folder struct {
 	device uint64 // the operand's, under OneFileSystem
 	rules  *rules
 	guide  func(Listing) error
-	linked bool          // it was reached through a link
+	byName bool          // it was opened through the workspace, and not from its parent's handle
 	hidden bool          // it or a folder above is, under MarkHidden
 	parked *parking      // nil if handle stays open
 	keptIn *atomic.Int32 // counts it while it is open; may be nil
 
+	unopened    bool // a guide vouches for it, so it has no handle
 	trackedOnly bool // it is ignored, and so is all in it that git does not track
 }
 
@@ -79,10 +80,10 @@ func (f *folder) extend(dir string) string {
 
 func (f *folder) release() {
 	if f.steps.Add(-1) == 0 {
-		if f.parked == nil {
-			f.handle.close()
-		} else {
+		if f.parked != nil {
 			f.parked.anchor.release()
+		} else if !f.unopened {
+			f.handle.close()
 		}
 		if f.keptIn != nil {
 			f.keptIn.Add(-1)

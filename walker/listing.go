@@ -19,7 +19,7 @@ type listing struct {
 type item struct {
 	inode  uint64
 	offset uint32
-	spared int32 // 0, or the place in stamps, from 1, of the state in which it needs no visit
+	spared int32 // 0, or the place in stamps, from 1, of the state in which it needs no visit; negated, of a vouched state
 	length uint16
 	kind   Kind
 

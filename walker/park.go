@@ -23,7 +23,7 @@ var affordableFolders = sync.OnceValue(func() int { return maxDescriptors() / 4 
 // keepOrPark is called when f has been listed, and before any of its steps has run.
 func (w *walk) keepOrPark(f *folder) {
 	const alwaysAffordable = 3
-	if f.depth <= alwaysAffordable || f.linked {
+	if f.depth <= alwaysAffordable || f.byName || f.unopened {
 		return
 	}
 	if int(w.kept.Load()) < affordableFolders() {
@@ -42,6 +42,7 @@ func (w *walk) keepOrPark(f *folder) {
 // runParked is a step's work in a parked folder.
 func (w *worker) runParked(s step) {
 	f := s.in
+	w.inHidden = f.hidden
 	if err := f.unpark(); err != nil {
 		w.fail(fault.Path(f.shown, err))
 		return

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"adze/internal/base/fault"
 	"adze/internal/base/gitrepo"
 	"adze/internal/base/ignore"
+	"adze/internal/base/workspace"
 )
 
 // maxRuleFile is the size past which an ignore file is refused.
@@ -109,6 +111,10 @@ func (w *worker) rulesIn(f *folder) *rules {
 		it := f.find(name)
 		if it.kind != Regular {
 			return w.readLinked(f.real + name)
+		}
+		if f.unopened {
+			p, _ := w.ws.Literal(filepath.FromSlash(f.real + name)) // a denied file's rules hold too
+			return w.readResolved(p)
 		}
 		var file File
 		if err := f.handle.open(f.name(it), &file); err != nil {
@@ -211,6 +217,10 @@ func (w *worker) readLinked(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return w.readResolved(p)
+}
+
+func (w *worker) readResolved(p workspace.Path) (string, error) {
 	f, _, err := w.ws.OpenRegular(p)
 	if err != nil {
 		return "", err

@@ -35,7 +35,7 @@ func (p *pace) share(s step) (end int32, lists bool) {
 		switch {
 		case it.enter:
 			load += p.folder
-		case it.spared == 0:
+		case it.spared <= 0:
 			load += p.file
 		default:
 			load += p.spared

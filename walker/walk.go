@@ -41,6 +41,9 @@ type worker struct {
 	listing listing
 	sorter  sorter
 	paths   pathStore
+	vouched Stamp // of the folder that is being listed, if it is unopened
+
+	inHidden bool // the folder at hand is walked only under MarkHidden, so its troubles do not count
 }
 
 func (w *worker) entryFor(f *folder, it *item) *Entry {
@@ -59,19 +62,24 @@ func (w *worker) visitRun(f *folder, items []item) {
 		if (i == 0 || w.pace.stay == 0) && w.over() {
 			return
 		}
-		if it := &items[i]; it.spared == 0 || it.ignored || !f.spares(it) {
+		if it := &items[i]; it.spared <= 0 || it.ignored || !w.spares(f, it) {
 			e.Name, e.Kind, e.Ignored, e.Hidden, e.linked = f.name(it), it.kind, it.ignored, it.hidden, it.linked
+			e.item = it
 			w.visit(e)
 		}
 	}
 }
 
 func (w *worker) fail(err error) {
+	if w.inHidden {
+		return
+	}
 	w.entry = Entry{Err: err, walk: w.walk}
 	w.visit(&w.entry)
 }
 
 func (w *worker) start(op *Operand) {
+	w.inHidden = false
 	w.entry = Entry{Name: filepath.ToSlash(cmp.Or(op.As, op.Path)), given: op.Path, Kind: Special, walk: w.walk}
 	if op.Found {
 		w.entry.Depth = 1
@@ -120,7 +128,7 @@ func (w *worker) openByName(f *folder, name string) error {
 	if err != nil {
 		return err
 	}
-	f.real = withSlash(filepath.ToSlash(p.Real))
+	f.real, f.byName = withSlash(filepath.ToSlash(p.Real)), true
 	f.handle, err = openHandle(w.ws, p)
 	return err
 }
@@ -141,11 +149,15 @@ func (w *worker) enter(parent *folder, it *item) {
 	if f.typed == w.workDir { // an absolute operand above the workspace's folder has led there
 		f.typed = ""
 	}
-	f.linked, f.hidden, f.trackedOnly = it.linked, it.hidden, it.trackedOnly
+	f.hidden, f.trackedOnly, w.inHidden = it.hidden, it.trackedOnly, it.hidden
 	var err error
-	if f.linked {
+	const longestByName = 1000 // a longer path may be too long for the system to take whole
+	switch vouched := parent.vouchedFor(it); {
+	case vouched != nil && len(f.real) < longestByName:
+		f.unopened, w.vouched = true, *vouched
+	case !e.direct():
 		err = e.respelled(w.openByName(f, e.Source()))
-	} else {
+	default:
 		f.handle, err = parent.handle.enter(e.Name)
 		err = e.worded(err)
 	}
@@ -187,7 +199,9 @@ func (w *worker) list(f *folder) {
 		f.trackedOnly = false
 	}
 	w.selectItems(f)
-	w.sorter.sort(f.listing)
+	if f.guide == nil {
+		w.sorter.sort(f.listing)
+	}
 	all := step{in: f, hi: int32(len(f.items))}
 	if end, lists := w.pace.share(all); end == all.hi && !lists { // not worth a trip through the scheduler
 		w.visitRun(f, f.items)

@@ -40,6 +40,9 @@ type Options struct {
 	// end. What it returns, unless nil, lists that folder and those below it for the walk.
 	Guide func(operand string) func(Listing) error
 
+	// OnChanged, if set, is called for each file that a guide would have spared had it not changed.
+	OnChanged func()
+
 	Everything bool        // visit folders, links and special files too
 	Links      bool        // visit the links that are not followed too
 	MarkHidden bool        // visit what only Hidden would select too, marked as such

@@ -22,7 +22,7 @@ func (b *Budget) Clip(tool, text string, set func(string, *Clip)) {
 	if total <= b.Lines && len(text) <= b.Bytes && b.Fits() {
 		return
 	}
-	saved := Spill(tool, func(w io.Writer) error {
+	saved := b.Save(tool, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})

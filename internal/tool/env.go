@@ -62,6 +62,13 @@ func (env *Env) WithStyle(style Style) *Env {
 	return &other
 }
 
+// WithWorkspace returns env in another workspace.
+func (env *Env) WithWorkspace(ws *workspace.Workspace) *Env {
+	other := *env
+	other.Workspace = ws
+	return &other
+}
+
 // WithCaller returns env for a caller that knows tools and options by these names, and has these rights.
 func (env *Env) WithCaller(names Names, rights Rights) *Env {
 	other := *env

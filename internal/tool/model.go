@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"adze/internal/base/config"
 	"adze/internal/base/fault"
 	"adze/internal/base/state"
 	"adze/internal/engine/agent"
@@ -43,5 +44,5 @@ func (env *Env) Model(name string, retrying func(error, time.Duration)) (*agent.
 
 // SearchKey returns the key to the web search.
 func (env *Env) SearchKey() web.Key {
-	return web.Key{Setting: "web.search_key_env", Variable: cmp.Or(env.Config.Web.SearchKeyEnv, "EXA_API_KEY")}
+	return web.Key{Setting: "web.search_key_env", Variable: cmp.Or(env.Config.Web.SearchKeyEnv, config.DefaultSearchKeyEnv)}
 }

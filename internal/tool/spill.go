@@ -15,9 +15,9 @@ type Spilled struct {
 	SpillError string `json:"spill_error,omitempty"` // why the file is missing or short
 }
 
-// Spill saves what write writes.
-func Spill(tool string, write func(io.Writer) error) Spilled {
-	f, err := state.CreateSpill(tool)
+// Save spills what write writes.
+func (b *Budget) Save(tool string, write func(io.Writer) error) Spilled {
+	f, err := state.CreateSpill(b.env.Workspace.SpillName(tool))
 	if err != nil {
 		return Spilled{SpillError: err.Error()}
 	}
@@ -58,7 +58,7 @@ func (s Spilled) SpillNotes() []string {
 
 // Spill saves a result that is not cut, in the style of the one that is.
 func (b *Budget) Spill(tool string, whole Result) Spilled {
-	return Spill(tool, func(out io.Writer) error {
+	return b.Save(tool, func(out io.Writer) error {
 		b.env.Style.write(b.env.NewWriter(out, Display{}), whole)
 		return nil // the writer keeps its error
 	})

@@ -19,7 +19,7 @@ var Style = tool.Style{
 	Profile: tool.Profile{
 		Agent: true, NewestFirst: true, SnippetContext: 4,
 		ListSkips: []string{
-			"node_modules", "__pycache__", ".git", "dist", "build", "target", "vendor", "bin", "obj",
+			"node_modules", "__pycache__", ".git", ".hg", ".jj", ".svn", "dist", "build", "target", "vendor", "bin", "obj",
 			"zig-out", "coverage", "tmp", "temp", "cache", "logs", "venv", "env",
 		},
 	},

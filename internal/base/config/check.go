@@ -26,8 +26,8 @@ func (c *Config) check(names Names) error {
 			return err
 		}
 	}
-	if c.Index != "" && c.Index != "watch" && c.Index != "manual" {
-		return fmt.Errorf(`index is %q; use "watch" or "manual"`, c.Index)
+	if !slices.Contains([]IndexMode{"", IndexAuto, IndexWatch, IndexOff, IndexManual}, c.Index) {
+		return fmt.Errorf(`index is %q; use "auto", "watch" or "off"`, c.Index)
 	}
 	if min(c.Limits.Results, c.Limits.Lines, c.Limits.Bytes) < 0 {
 		return errors.New("a value under [limits] is negative")

@@ -10,15 +10,15 @@ import (
 
 // Config is the sum of all sources.
 type Config struct {
-	Style     string   `toml:"style"`
-	SkillDirs []string `toml:"skill_dirs"`
-	Index     string   `toml:"index"` // "watch" starts a watcher for the tree of a search
-	Limits    Limits   `toml:"limits"`
-	Guard     Guard    `toml:"guard"`
-	Hooks     []Hook   `toml:"hook"`
-	Model     Model    `toml:"model"`
-	Web       Web      `toml:"web"`
-	Agents    []Agent  `toml:"agent"`
+	Style     string    `toml:"style"`
+	SkillDirs []string  `toml:"skill_dirs"`
+	Index     IndexMode `toml:"index"`
+	Limits    Limits    `toml:"limits"`
+	Guard     Guard     `toml:"guard"`
+	Hooks     []Hook    `toml:"hook"`
+	Model     Model     `toml:"model"`
+	Web       Web       `toml:"web"`
+	Agents    []Agent   `toml:"agent"`
 
 	Roots     []string `toml:"-"` // every root that a source set; the narrowest holds
 	AuditLogs []string `toml:"-"` // every log that a source set; all are written
@@ -26,6 +26,17 @@ type Config struct {
 
 	keyVariables []string // that any source named
 }
+
+// An IndexMode says what a search may start by itself.
+type IndexMode string
+
+// The modes. The empty one is IndexAuto.
+const (
+	IndexAuto   IndexMode = "auto"   // in an agent style, a build
+	IndexWatch  IndexMode = "watch"  // in any style, a watcher
+	IndexOff    IndexMode = "off"    // nothing
+	IndexManual IndexMode = "manual" // another name for IndexOff
+)
 
 // Limits cap what the agent styles show. Zero is the default.
 type Limits struct {

@@ -64,7 +64,7 @@ func (w *Workspace) SpillName(tool string) string {
 
 // mayReadSpill reports whether real is spilled output that may be read: under a root, only that root's is.
 func (w *Workspace) mayReadSpill(real string) bool {
-	return spillFolderAround(real) != ""
+	return spillFolderAround(real) != "" && (w.root == nil || strings.Contains(filepath.Base(real), w.SpillName("")+"-"))
 }
 
 // spillFolderAround returns the folder of spilled output if real lies within it.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"os"
 	"slices"
 
@@ -18,15 +19,20 @@ type Progress func(done, total int64)
 // Build makes the index, or brings it up to date, and returns how many files it read.
 // A build that finds another running waits for it. The old index serves until the new one is whole.
 func (p Place) Build(ctx context.Context, ws *workspace.Workspace, progress Progress) (read int, err error) {
+	return p.build(ctx, ws, progress, math.MaxInt64)
+}
+
+// build is Build, but reads no file if the index looks like taking more than room bytes.
+func (p Place) build(ctx context.Context, ws *workspace.Workspace, progress Progress, room int64) (read int, err error) {
 	if err := p.checkFileSystem(); err != nil {
 		return 0, err
 	}
-	pruneShelf()
 	lock, err := p.lock(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer lock.Close()
+	defer pruneShelf(p, maxShelfBytes)
 	defer os.Remove(p.file(draftName))
 
 	old, err := p.open()
@@ -46,6 +52,9 @@ func (p Place) Build(ctx context.Context, ws *workspace.Workspace, progress Prog
 	}
 	b := &build{treeScan: s, old: old}
 	b.numberFolders()
+	if b.likelySize() > room {
+		return 0, fault.New(fault.TooLarge, "%s is not indexed: there is no room for so big an index", p.Tree)
+	}
 	b.reuseFiles()
 	b.keepSegments()
 	return b.write(ctx, ws, progress)
@@ -104,6 +113,12 @@ func (b *build) eachFile(do func(*folder, *entry)) {
 			}
 		}
 	}
+}
+
+// likelySize is a generous guess. Source code takes an eighth of its size, and no file more than a byte for each key.
+func (b *build) likelySize() (total int64) {
+	b.eachFile(func(_ *folder, e *entry) { total += int64(rowSize+len(e.name)) + min(e.stamp.Size/6, keyCount) })
+	return total
 }
 
 // maxSmallSegments is how many segments of under a quarter of the usual size may gather, one from each refresh.

@@ -23,6 +23,9 @@ func (Place) watcher() *Watcher        { return nil }
 // Start does nothing on this system.
 func (Place) Start(Guards) {}
 
+// BuildInBackground does nothing on this system, where a write through a mapping may not show in a stamp.
+func (Place) BuildInBackground(Guards) {}
+
 // Watch refuses on this system.
 func (Place) Watch(context.Context, Guards) error { return CheckWatchable() }
 

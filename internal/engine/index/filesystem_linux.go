@@ -16,3 +16,9 @@ func keepsStamps(dir string) bool {
 		unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, zfs, bcachefs,
 	}, uint32(fs.Type))
 }
+
+// provesFiles reports whether an index of dir can hold files, and not only listings. See writerCheck.
+func provesFiles(dir string) bool {
+	var fs unix.Statfs_t
+	return keepsStamps(dir) && unix.Statfs(dir, &fs) == nil && fs.Type != unix.TMPFS_MAGIC
+}

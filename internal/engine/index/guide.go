@@ -19,6 +19,11 @@ type Search struct {
 
 	// Unwatched, if set, is told of each operand whose tree has no watcher.
 	Unwatched func(dir string)
+
+	// Uncovered, if set, is told after the walk of an operand whose tree would gain from a build or a refresh.
+	Uncovered func(dir string)
+
+	Times bool // a walk that wants every name also asks when files were modified
 }
 
 // A Guide leads one walk by whatever indexes cover its operands. It never fails:
@@ -32,6 +37,9 @@ type Guide struct {
 	mu    sync.Mutex
 	shelf *shelf
 	plans map[Place]*plan
+
+	coverage coverage
+	pruned   bool
 }
 
 // Attach makes a guide that of opts, unless no index could serve the search. It must be closed after the walk.
@@ -48,11 +56,20 @@ func Attach(opts *walker.Options, s Search) *Guide {
 	if s.Needs == nil || g.condition != nil {
 		opts.Guide = g.enter
 	}
+	if s.Uncovered != nil {
+		opts.OnChanged = func() { g.coverage.unindexed.Add(1) }
+	}
 	return g
 }
 
+// Pruned reports whether the walk may have left out ignored entries.
+func (g *Guide) Pruned() bool { return g.pruned }
+
 // Close releases the indexes.
 func (g *Guide) Close() {
+	if g.Uncovered != nil && g.coverage.wantsBuild() {
+		g.Uncovered(g.coverage.dir)
+	}
 	for _, p := range g.plans {
 		if p != nil {
 			p.ix.close()
@@ -81,10 +98,19 @@ func (g *Guide) enter(operand string) func(walker.Listing) error {
 			g.Unwatched(dir)
 		}
 	}
-	if p == nil {
-		return nil
+	if g.coverage.dir == "" {
+		g.coverage.dir = dir
+		if p != nil {
+			g.coverage.ix = p.ix
+		}
 	}
-	return p.list
+	switch {
+	case p != nil:
+		return p.list
+	case g.Uncovered != nil:
+		return g.coverage.readCounting
+	}
+	return nil
 }
 
 // A plan is a guide's use of one index.
@@ -93,7 +119,7 @@ type plan struct {
 	ix         *reader
 	candidates bitset // files; nil if all are wanted
 	quiet      bitset // folders in which the watcher is sure that nothing has changed
-	worthwhile bitset // folders in or below which something may be wanted; only if any is quiet
+	worthwhile bitset // folders in or below which something may be wanted; only if there are candidates and any is quiet
 }
 
 func (g *Guide) newPlan(place Place, q *question) *plan {
@@ -103,13 +129,19 @@ func (g *Guide) newPlan(place Place, q *question) *plan {
 	}
 	p := &plan{Guide: g, ix: ix}
 	if g.condition != nil {
-		if p.candidates, err = ix.candidates(g.condition); err == nil && !g.CheckStamps {
-			p.prune(q.quiet(ix))
-		}
+		p.candidates, err = ix.candidates(g.condition)
 	}
 	if err != nil {
 		ix.close()
 		return nil
+	}
+	place.markUsed()
+	switch {
+	case g.CheckStamps:
+	case g.condition == nil:
+		p.quiet = q.quiet(ix)
+	default:
+		p.prune(q.quiet(ix))
 	}
 	return p
 }
@@ -137,7 +169,7 @@ func (p *plan) prune(quiet bitset) {
 		}
 	})
 	if err == nil {
-		p.quiet, p.worthwhile = quiet, worthwhile
+		p.quiet, p.worthwhile, p.pruned = quiet, worthwhile, true
 	}
 }
 
@@ -154,7 +186,10 @@ func (p *plan) list(l walker.Listing) error {
 	was, err := p.ix.listing(n, buf)
 	switch {
 	case err != nil:
-		return l.Read()
+		return p.coverage.readCounting(l)
+	case p.candidates == nil && p.quiet.has(n):
+		p.listQuiet(l, &was)
+		return nil
 	case was.stamp != stamp:
 		return p.compare(l, &was)
 	}
@@ -174,12 +209,30 @@ func (p *plan) list(l walker.Listing) error {
 	return nil
 }
 
+// listQuiet lists every name of a quiet folder, and spares the walk opening the quiet folders in it.
+func (p *plan) listQuiet(l walker.Listing, was *listing) {
+	for i := range was.len() {
+		r := was.at(i)
+		l.Add(was.name(i), r.kind(), r.inode())
+		switch {
+		case r.indexed(walker.Folder) && p.quiet.has(r.number()) && int64(r.number()) < int64(p.ix.folders.len()):
+			folder := p.ix.folders.at(r.number())
+			l.Vouch(i, walker.Stamp{Device: folder.device, Inode: folder.inode})
+		case p.Times && r.indexed(walker.Regular):
+			l.Vouch(i, r.stamp())
+		}
+	}
+}
+
 // compare lists a folder whose entries have changed, and spares those that are left of what it was.
 func (p *plan) compare(l walker.Listing, was *listing) error {
 	err := l.Read()
 	for i, at := 0, 0; i < l.Len(); i++ {
 		name, kind, _ := l.At(i)
-		if r := was.seek(&at, name); r != nil && kind == walker.Regular && p.rulesOut(r) {
+		r := was.seek(&at, name)
+		if r == nil {
+			p.coverage.unindexed.Add(1)
+		} else if kind == walker.Regular && p.rulesOut(r) {
 			l.Spare(i, r.stamp())
 		}
 	}

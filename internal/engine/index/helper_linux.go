@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"os/signal"
 	"slices"
 	"strconv"
@@ -17,8 +16,9 @@ import (
 
 // The roles of a helper. A watcher builds in another process, so that its own memory stays small.
 const (
-	roleWatch = "watch"
-	roleBuild = "build"
+	roleWatch      = "watch"
+	roleBuild      = "build"
+	roleBackground = "background" // a build that a search started
 )
 
 func helperArgs(role string, p Place, g Guards) []string {
@@ -33,7 +33,7 @@ func RunHelper(args []string) error {
 		roots, _ = strconv.Atoi(args[fixed-1])
 	}
 	if roots < 0 || roots > len(args)-fixed {
-		return fault.New(fault.Invalid, "%s is started by adze index --watch", HelperName)
+		return fault.New(fault.Invalid, "%s is started by adze itself", HelperName)
 	}
 	p, g := Place{args[2], args[3]}, Guards{args[4], args[fixed:][:roots], args[fixed+roots:]}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
@@ -47,23 +47,25 @@ func RunHelper(args []string) error {
 		}
 	}
 	ws, err := workspace.New(g.Roots, g.Deny)
-	if err == nil {
-		_, err = p.Build(ctx, ws, nil)
+	if err != nil {
+		return err
 	}
+	if args[1] == roleBackground {
+		return p.runBackground(ctx, ws)
+	}
+	_, err = p.Build(ctx, ws, nil)
 	return err
 }
 
 // buildApart builds in a process of low priority, which ends with ctx or with this one.
 func buildApart(ctx context.Context, p Place, g Guards) error {
-	cmd := exec.CommandContext(ctx, "/proc/self/exe") // this very version, even if it was replaced on disk
+	cmd := helperCommand(ctx, roleBuild, p, g)
 	var stderr strings.Builder
-	cmd.Args, cmd.Stderr = helperArgs(roleBuild, p, g), &stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM, Setpgid: true}
+	cmd.Stderr, cmd.SysProcAttr.Pdeathsig = &stderr, syscall.SIGTERM
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	if err := cmd.Start(); err != nil {
+	if err := startAtLowPriority(cmd); err != nil {
 		return err
 	}
-	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, 10) // by group, as each thread has its own
 	err := cmd.Wait()
 	if said, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "adze: "), "\n"); err != nil && said != "" {
 		return errors.New(said)

@@ -331,3 +331,31 @@ func TestIndexesOfVanishedTreesArePruned(t *testing.T) {
 		t.Errorf("the vanished tree's index is %s, and the other %s", gone, still)
 	}
 }
+
+func TestTheLeastUsedIndexesGoFirst(t *testing.T) {
+	first := newTree(t, fruit())
+	trees := []*tree{first}
+	for range 3 {
+		tr := &tree{t, must(PlaceOf(must(filepath.EvalSymlinks(t.TempDir())))), first.ws}
+		tr.write("a", "apple")
+		trees = append(trees, tr)
+	}
+	for i, tr := range trees {
+		tr.build()
+		tr.check(os.Chtimes(tr.dir, time.Time{}, time.Now().Add(time.Duration(i-9)*time.Hour)))
+	}
+	first.wantVisits(holding("apple"), "a")
+	pruneShelf(trees[1].Place, first.size()+trees[1].size()+trees[3].size())
+	for i, want := range []State{Ready, Ready, Absent, Ready} {
+		if got := trees[i].Status().State; got != want {
+			t.Errorf("index %d is %s, want %s", i, got, want)
+		}
+	}
+}
+
+func TestABuildWithoutRoomReadsNothing(t *testing.T) {
+	tr := newTree(t, fruit())
+	if read, err := tr.Place.build(t.Context(), tr.ws, nil, 100); read > 0 || err == nil {
+		t.Errorf("it read %d files, with the error %v", read, err)
+	}
+}

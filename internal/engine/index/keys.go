@@ -55,9 +55,9 @@ func keysOf(text string) (short, long []key) {
 // A collector finds the distinct keys of one file after another.
 type collector struct {
 	lower, inWord [256]byte
-	factor        [256]uint64 // by words; outside a word 0, as a stray key costs less than a branch that cannot be predicted
-	seen          [keyCount]bool
-	keys          [keyCount]key
+	factor        [256]uint64       // by words; outside a word 0, as a stray key costs less than a branch that cannot be predicted
+	unseen        [keyCount]byte    // 1 or 0
+	keys          [2 * keyCount]key // a power of two with room for one more than there are keys
 	count         uint32
 	window        uint64
 	words         byte // a bit for each byte of window: whether it is in a word
@@ -65,6 +65,9 @@ type collector struct {
 
 func newCollector() *collector {
 	c := new(collector)
+	for k := range c.unseen {
+		c.unseen[k] = 1
+	}
 	for i := range 256 {
 		c.lower[i] = lower(byte(i))
 		if inWord(byte(i)) {
@@ -77,19 +80,18 @@ func newCollector() *collector {
 	return c
 }
 
-// add takes the file's next bytes.
+// add takes the file's next bytes. It stores every key and counts only a new one, as no branch could predict which those are.
 func (c *collector) add(data []byte) {
 	window, words, count := c.window, c.words, c.count
 	for _, b := range data {
 		window, words = window<<8|uint64(c.lower[b]), words<<1|c.inWord[b]
-		if k := keyOf(window, shortFactor); !c.seen[k] {
-			c.seen[k], c.keys[count%keyCount] = true, k
-			count++
-		}
-		if k := keyOf(window, c.factor[words]); !c.seen[k] {
-			c.seen[k], c.keys[count%keyCount] = true, k
-			count++
-		}
+		short, long := keyOf(window, shortFactor), keyOf(window, c.factor[words])
+		c.keys[count%(2*keyCount)] = short
+		count += uint32(c.unseen[short])
+		c.unseen[short] = 0
+		c.keys[count%(2*keyCount)] = long
+		count += uint32(c.unseen[long])
+		c.unseen[long] = 0
 	}
 	c.window, c.words, c.count = window, words, count
 }
@@ -98,7 +100,7 @@ func (c *collector) add(data []byte) {
 func (c *collector) take() []key {
 	keys := c.keys[:c.count]
 	for _, k := range keys {
-		c.seen[k] = false
+		c.unseen[k] = 1
 	}
 	c.window, c.words, c.count = 0, 0, 0
 	return keys

@@ -42,30 +42,54 @@ func (d *draft) full() bool {
 // An encoder turns drafts into segments, and keeps its memory between them.
 type encoder struct {
 	next     [keyCount]uint32
+	byGroup  []uint32 // a key's low byte above its file
 	files    []uint16
 	postings []byte
 	out      []byte
 }
 
 // invert sorts the draft's postings by key into e.files. Those of key k then end at e.next[k].
+// It sorts by group first and then within each, since writing to a place for every key at once misses the cache each time.
 func (e *encoder) invert(d *draft) {
-	clear(e.next[:])
+	var groupEnds [groups]uint32
 	for _, k := range d.keys {
-		e.next[k%keyCount]++
+		groupEnds[k/groupKeys%groups]++
 	}
-	var sum uint32
-	for k, n := range &e.next {
-		e.next[k], sum = sum, sum+n
-	}
-	e.files = slices.Grow(e.files[:0], len(d.keys))[:len(d.keys)]
-	start := 0
+	countsToStarts(groupEnds[:], 0)
+	byGroup := slices.Grow(e.byGroup[:0], len(d.keys))[:len(d.keys)]
+	from := 0
 	for file, end := range d.ends {
-		for _, k := range d.keys[start:end] {
-			at := &e.next[k%keyCount]
-			e.files[*at] = uint16(file)
+		for _, k := range d.keys[from:end] {
+			at := &groupEnds[k/groupKeys%groups]
+			byGroup[*at] = k%groupKeys<<16 | uint32(file)
+			*at++
+		}
+		from = end
+	}
+
+	files := slices.Grow(e.files[:0], len(d.keys))[:len(d.keys)]
+	clear(e.next[:])
+	var start uint32
+	for group, end := range groupEnds {
+		next := (*[groupKeys]uint32)(e.next[group*groupKeys:])
+		for _, posting := range byGroup[start:end] {
+			next[byte(posting>>16)]++
+		}
+		countsToStarts(next[:], start)
+		for _, posting := range byGroup[start:end] {
+			at := &next[byte(posting>>16)]
+			files[*at] = uint16(posting)
 			*at++
 		}
 		start = end
+	}
+	e.byGroup, e.files = byGroup, files
+}
+
+// countsToStarts replaces each count with the sum of first and the counts before it.
+func countsToStarts(counts []uint32, first uint32) {
+	for i, n := range counts {
+		counts[i], first = first, first+n
 	}
 }
 

@@ -217,3 +217,30 @@ func TestAnIdleWatcherLeaves(t *testing.T) {
 		t.Error("it stayed")
 	}
 }
+
+func TestQuietFoldersAreListedWithoutBeingOpened(t *testing.T) {
+	files := fruit()
+	files["d/.ignore"] = "c\n"
+	tr := newTree(t, files)
+	w := tr.watchHere(100)
+	tr.write("e/f/new", "")
+	ix := must(tr.open())
+	defer ix.close()
+	p := &plan{Guide: new(Guide), ix: ix}
+	p.quiet, _ = w.barrier()
+	tr.write("d/unseen", "") // after the answer, so only a walk that looks at d can know of it
+	got, _ := tr.walk(walker.Options{
+		Ignore: walker.Ignore{Names: []string{".ignore"}},
+		Guide:  func(string) func(walker.Listing) error { return p.list },
+	})
+	if want := "a d/b e/f/g e/f/new"; strings.Join(got, " ") != want {
+		t.Errorf("the walk visits %q, want %q", got, want)
+	}
+}
+
+func TestANearlyFullDiskHasNothingToSpare(t *testing.T) {
+	const gib = 1 << 30
+	if spareBytes(gib/2, 8*gib) > 0 || spareBytes(4*gib, 100*gib) > 0 || spareBytes(50*gib, 4000*gib) <= 0 {
+		t.Error("want a twentieth kept free, from 1 GiB to 10")
+	}
+}

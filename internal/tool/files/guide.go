@@ -1,44 +1,50 @@
 package files
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"syscall"
 
 	"adze/internal/base/config"
+	"adze/internal/base/gitrepo"
 	"adze/internal/base/workspace"
 	"adze/internal/engine/index"
 	"adze/internal/tool"
 	"adze/walker"
 )
 
-// Guide has a walk led by whatever indexes there are. Under index = "watch" it also sees that there will be one.
+// Guide has a walk led by whatever indexes there are, and sees that there will be one where the settings allow.
 func Guide(env *tool.Env, opts *walker.Options, s index.Search) *index.Guide {
-	if env.Config.Index == "watch" && !env.Config.Guard.ReadOnly {
-		s.Unwatched = func(dir string) { startWatcher(env, dir) }
+	switch mode := cmp.Or(env.Config.Index, config.IndexAuto); {
+	case env.Config.Guard.ReadOnly:
+	case mode == config.IndexWatch:
+		s.Unwatched = func(dir string) {
+			if place, ok := placeFor(env, dir, env.Workspace.Dir()); ok {
+				place.Start(IndexGuards(env))
+			}
+		}
+	// A CI job's cache does not outlive it, and no index holds what ignore rules leave out.
+	case mode == config.IndexAuto && env.Agent() && os.Getenv("CI") == "" && opts.Ignore.Git:
+		s.Uncovered = func(dir string) {
+			if place, ok := placeFor(env, dir, dir); ok {
+				place.BuildInBackground(IndexGuards(env))
+			}
+		}
 	}
 	return index.Attach(opts, s)
 }
 
-// startWatcher watches the tree of a searched folder: the indexed one around it, or else
-// its git repository, or else the workspace's folder if it lies in that.
-func startWatcher(env *tool.Env, dir string) {
+// placeFor returns the place for the tree of the searched folder dir: the indexed one around it,
+// or else its git repository, or else fallback if it lies in that.
+func placeFor(env *tool.Env, dir, fallback string) (index.Place, bool) {
 	covering, _ := index.Covering(dir)
-	for _, tree := range []string{covering.Tree, repositoryOf(dir), env.Workspace.Dir()} {
+	for _, tree := range []string{covering.Tree, gitrepo.Top(dir), fallback} {
 		if place, err := index.PlaceOf(tree); err == nil && workspace.Within(tree, dir) && env.MayRead(tree) {
-			place.Start(IndexGuards(env))
-			return
+			return place, true
 		}
 	}
-}
-
-func repositoryOf(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return ""
+	return index.Place{}, false
 }
 
 // IndexGuards returns the guards that a process which builds an index must keep.

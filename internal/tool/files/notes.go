@@ -32,13 +32,10 @@ func IgnoredPaths(ctx context.Context, env *tool.Env, operands []walker.Operand,
 	paths, _ := Gather(ctx, env, operands, opts, Gathering[string]{
 		Most: namedInNote + 1,
 		NewPick: Picking(func(e *walker.Entry) (string, bool) {
-			switch {
-			case !e.Ignored:
+			if !e.Ignored {
 				return "", false
-			case e.Kind == walker.Folder:
-				return e.Path() + "/", true
 			}
-			return e.Path(), true
+			return ShownPath(e), true
 		}),
 	})
 	var sample Sample
@@ -46,6 +43,14 @@ func IgnoredPaths(ctx context.Context, env *tool.Env, operands []walker.Operand,
 		sample.Add(path)
 	}
 	return sample
+}
+
+// ShownPath returns e's path as a note gives it: a folder's ends in a slash.
+func ShownPath(e *walker.Entry) string {
+	if e.Kind == walker.Folder {
+		return e.Path() + "/"
+	}
+	return e.Path()
 }
 
 // Troubles are what a walk could not read. The result is complete but for them.
@@ -67,10 +72,14 @@ func (t *Troubles) Add(err error) {
 func IsRuleError(err error) bool { return errors.As(err, new(*walker.RuleError)) }
 
 func (s Sample) String() string {
-	if s.More {
-		return strings.Join(s.Paths, ", ") + " and more"
+	var names []string
+	for _, path := range s.Paths {
+		names = append(names, tool.OneLine(path))
 	}
-	return strings.Join(s.Paths, ", ")
+	if s.More {
+		return strings.Join(names, ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
 }
 
 // IgnoredNotes tells of ignored paths, if there are any.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"adze/internal/base/ignore"
+	"adze/internal/base/pathglob"
 	"adze/internal/tool"
 	"adze/walker"
 )
@@ -58,29 +59,20 @@ const MaxListFile = 64 << 20
 // WalkOptions compiles the selection for the style of env. warn gets the faults that a walk survives.
 func (s *Selection) WalkOptions(env *tool.Env, warn func(error)) (walker.Options, error) {
 	opts := walker.Options{
-		Hidden: env.Agent(), Follow: s.Follow, OneFileSystem: s.OneFileSystem,
+		Hidden: env.Agent(), SkipVCS: env.Agent(), Follow: s.Follow, OneFileSystem: s.OneFileSystem,
 		MaxDepth: s.MaxDepth, MaxSize: s.MaxFilesize, Threads: min(max(s.Threads, 0), MaxThreads),
 		Ignore: s.Ignoring(env),
 	}
 	if s.Hidden != nil {
 		opts.Hidden = *s.Hidden
 	}
-	if env.Agent() {
-		SkipGit(&opts)
-	}
 	if !s.NoIgnoreFiles {
 		opts.Ignore.Extra = s.extraRules(env, warn)
 	}
 	var globErr, typeErr error
-	opts.Globs, globErr = s.globs()
+	opts.Globs, globErr = s.globs(env)
 	opts.Types, typeErr = s.types()
-	return opts, cmp.Or(globErr, typeErr, s.addFilters(&opts))
-}
-
-// SkipGit keeps a walk out of .git.
-func SkipGit(opts *walker.Options) {
-	isNotGit := func(name string, _ bool) bool { return name != ".git" }
-	Narrow(opts, func(string, string) func(string, bool) bool { return isNotGit })
+	return opts, cmp.Or(globErr, typeErr, s.addFilters(env, &opts))
 }
 
 // Ignoring returns the ignore rules that hold.
@@ -94,7 +86,7 @@ func (s *Selection) Ignoring(env *tool.Env) walker.Ignore {
 	}
 	if env.Agent() {
 		rules.Repo, rules.Folders, rules.Marker = walker.RepoOptional, []string{"node_modules", "__pycache__"}, "pyvenv.cfg"
-		rules.Names[0] = env.Style.IgnoreFile
+		rules.AsGit, rules.Names[0] = true, env.Style.IgnoreFile
 		if env.Style.IgnoreFile == "" {
 			rules.Names = rules.Names[1:]
 		}
@@ -141,17 +133,38 @@ func AddGlobs(set *ignore.Set, globs []string, fold bool) (*ignore.Set, error) {
 	return set, nil
 }
 
-func (s *Selection) globs() (*ignore.Set, error) {
-	set, err := AddGlobs(nil, s.Glob, s.GlobFold)
-	if err != nil {
+// readings returns globs, and in an agent style also what else a model may mean by each.
+func readings(env *tool.Env, globs []string) ([]string, error) {
+	if !env.Agent() {
+		return slices.Clone(globs), nil
+	}
+	var all []string
+	for _, glob := range globs {
+		more, err := pathglob.Readings(glob)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, more...)
+	}
+	return all, nil
+}
+
+func (s *Selection) globs(env *tool.Env) (*ignore.Set, error) {
+	globs, globErr := readings(env, s.Glob)
+	folded, foldedErr := readings(env, s.IGlob)
+	set, err := AddGlobs(nil, globs, s.GlobFold)
+	if err := cmp.Or(globErr, foldedErr, err); err != nil {
 		return nil, err
 	}
-	return AddGlobs(set, s.IGlob, true)
+	return AddGlobs(set, folded, true)
 }
 
 // FilterSet compiles globs as people write them on a command line, where "./" anchors and "#" is no comment.
-func FilterSet(globs []string) (*ignore.Set, error) {
-	globs = slices.Clone(globs)
+func FilterSet(env *tool.Env, globs []string) (*ignore.Set, error) {
+	globs, err := readings(env, globs)
+	if err != nil {
+		return nil, err
+	}
 	for i, glob := range globs {
 		if strings.HasPrefix(glob, "./") {
 			globs[i] = glob[1:]
@@ -163,10 +176,10 @@ func FilterSet(globs []string) (*ignore.Set, error) {
 }
 
 // addFilters adds --include and its kin. A glob with a slash may start at the operand or at the workspace's folder.
-func (s *Selection) addFilters(opts *walker.Options) error {
-	include, includeErr := FilterSet(s.Include)
-	exclude, excludeErr := FilterSet(s.Exclude)
-	excludeDir, dirErr := FilterSet(s.ExcludeDir)
+func (s *Selection) addFilters(env *tool.Env, opts *walker.Options) error {
+	include, includeErr := FilterSet(env, s.Include)
+	exclude, excludeErr := FilterSet(env, s.Exclude)
+	excludeDir, dirErr := FilterSet(env, s.ExcludeDir)
 	if err := cmp.Or(includeErr, excludeErr, dirErr); err != nil || cmp.Or(include, exclude, excludeDir) == nil {
 		return err
 	}

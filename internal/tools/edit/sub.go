@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"adze/editor"
 	"adze/internal/base/fault"
 	"adze/internal/base/workspace"
-	"adze/internal/engine/index"
-	"adze/internal/engine/search"
 	"adze/internal/tool"
 	"adze/internal/tool/files"
 	"adze/internal/tools/grep"
@@ -21,7 +17,7 @@ import (
 	"adze/walker"
 )
 
-// SubRequest puts New, with its $1 and $name, in place of each match in the files that plain grep finds.
+// SubRequest puts New, with its $1 and $name, in place of each match in the files that grep finds in the same style.
 type SubRequest struct {
 	Flags
 	Path tool.Strings `json:"path,omitempty"`
@@ -78,13 +74,12 @@ func (s *sub) prepare() (err error) {
 			return err
 		case path == walker.Stdin:
 			return fault.New(fault.Invalid, "edit sub changes files, and cannot take stdin; name files or folders, or use grep --passthru --replace")
-		case s.inGit(p):
-			return fault.New(fault.Denied, "%s lies in .git, which edit sub never changes", path)
+		case s.env.Workspace.VCSFolder(p) != "":
+			return fault.New(fault.Denied, "%s lies in %s, which edit sub never changes", path, s.env.Workspace.VCSFolder(p))
 		}
 		s.operands = append(s.operands, walker.Operand{Path: path})
 	}
-	s.walk, err = s.req.WalkOptions(s.env.WithStyle(tool.Style{}), func(err error) { s.unread = cmp.Or(s.unread, err) })
-	files.SkipGit(&s.walk)
+	s.walk, err = s.req.WalkOptions(s.env, func(err error) { s.unread = cmp.Or(s.unread, err) })
 	return err
 }
 
@@ -113,19 +108,11 @@ func (s *sub) compile() (*matcher.Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.env.Agent() && s.req.Engine == "" { // as in that style's grep
+		opts.Engine = matcher.EngineBySyntax
+	}
 	opts.CRLF, opts.NullData, opts.BanNUL = true, false, !s.req.Binary
 	return matcher.Compile(patterns, opts)
-}
-
-func (s *sub) inGit(p workspace.Path) bool {
-	return slices.Contains(strings.Split(filepath.ToSlash(s.env.Workspace.Rel(p.Real)), "/"), ".git")
-}
-
-// A subFile is a file that holds a match, or the reason why that is not known.
-type subFile struct {
-	path    workspace.Path
-	operand bool
-	err     error
 }
 
 func (s *sub) edit(ctx context.Context, c *editor.Change) error {
@@ -136,7 +123,7 @@ func (s *sub) edit(ctx context.Context, c *editor.Change) error {
 	var paths, named []workspace.Path
 	for _, f := range found {
 		s.unread = cmp.Or(s.unread, f.err)
-		if f.err == nil && !s.inGit(f.path) {
+		if f.err == nil && s.env.Workspace.VCSFolder(f.path) == "" {
 			paths = append(paths, f.path)
 		}
 		if f.operand {
@@ -154,63 +141,4 @@ func (s *sub) edit(ctx context.Context, c *editor.Change) error {
 		s.notes = append(s.notes, p.Given+" holds a match, but is binary, and was left as it is.")
 	}
 	return err
-}
-
-// find returns the files with a match, in path order.
-func (s *sub) find(ctx context.Context) ([]subFile, error) {
-	if !s.req.NoIndex && s.pattern.Needs() != nil {
-		defer files.Guide(s.env, &s.walk, index.Search{Needs: s.pattern.Needs(), Binary: s.req.Binary || s.pattern.SpansLines()}).Close()
-	}
-	probe := &search.Options{Pattern: s.pattern, Terminator: '\n', CRLF: true, CountOnly: true, MaxCount: 1}
-	return files.Gather(ctx, s.env, s.operands, s.walk, files.Gathering[subFile]{
-		Reads: true,
-		OnError: func(err error) {
-			if files.IsRuleError(err) {
-				s.notes = append(s.notes, err.Error())
-			} else {
-				s.unread = cmp.Or(s.unread, err)
-			}
-		},
-		NewPick: func() func(*walker.Entry) (subFile, bool) {
-			searcher, handle := search.New(ctx, probe, nil), new(walker.File)
-			return func(e *walker.Entry) (subFile, bool) {
-				found, err := s.holdsMatch(searcher, handle, e)
-				f := subFile{operand: e.Depth == 0, err: err}
-				if found && err == nil {
-					f.path, f.err = s.pathOf(e)
-				}
-				return f, found || err != nil
-			}
-		},
-	})
-}
-
-func (s *sub) holdsMatch(searcher *search.Searcher, handle *walker.File, e *walker.Entry) (bool, error) {
-	if e.Kind == walker.Special {
-		return false, workspace.Regular(e.Path(), fs.ModeIrregular)
-	}
-	if err := e.Open(handle); err != nil {
-		return false, err
-	}
-	defer handle.Close()
-	source := search.Source{Reader: handle, Binary: search.Quit}
-	if e.Depth == 0 || s.req.Binary {
-		source.Binary = search.AsText
-	}
-	outcome, err := searcher.Search(source)
-	if err != nil {
-		return false, fault.Path(e.Path(), err)
-	}
-	return outcome.Hits > 0, nil
-}
-
-func (s *sub) pathOf(e *walker.Entry) (p workspace.Path, err error) {
-	source := strings.Clone(e.Source())
-	if e.Depth == 0 || s.req.Follow {
-		p, err = s.env.Workspace.Resolve(source)
-	} else { // the walk has met no link on the way
-		p, err = s.env.Workspace.Literal(filepath.FromSlash(source))
-	}
-	p.Given = e.Path()
-	return p, err
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
 	"adze/internal/base/pathglob"
-	"adze/internal/base/workspace"
 	"adze/internal/engine/index"
 	"adze/internal/tool"
 	"adze/internal/tool/files"
@@ -42,6 +40,8 @@ type GlobResult struct {
 	Null    bool     `json:"null,omitempty"`
 	tool.Page
 	Deeper  string       `json:"deeper,omitempty"` // a pattern that matches where this one does not
+	Folders files.Sample `json:"folders,omitzero"` // that match, where no file does
+	Links   files.Sample `json:"links,omitzero"`   // to folders that could hold a match, and were not entered
 	Ignored files.Sample `json:"ignored,omitzero"`
 	files.Troubles
 
@@ -68,60 +68,69 @@ func glob(ctx context.Context, env *tool.Env, req GlobRequest) (*GlobResult, err
 		return nil, err
 	}
 	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS}
-	base, _ := s.WalkOptions(env, nil) // nothing in s can be wrong
-	base.Hidden = base.Hidden || req.Hidden
-	operands := []walker.Operand{operand}
-	r := &GlobResult{Pattern: req.Pattern, Null: req.Null, wanted: req.Range}
-	pattern := pathglob.Compile(rest, req.IgnoreCase)
-	opts := matching(base, pattern)
+	g := &globber{env: env, req: req, operands: []walker.Operand{operand}, rest: rest}
+	g.base, _ = s.WalkOptions(env, nil) // nothing in s can be wrong
+	g.base.Hidden, g.base.Links = g.base.Hidden || req.Hidden, env.Agent()
 	if !req.NoIndex {
-		defer files.Guide(env, &opts, index.Search{}).Close()
+		defer files.Guide(env, &g.base, index.Search{Times: env.Style.NewestFirst}).Close()
 	}
-	byTime := env.Style.NewestFirst
-	found, err := files.Gather(ctx, env, operands, opts, files.Gathering[globbed]{OnError: r.Add, NewPick: files.Picking(func(e *walker.Entry) (globbed, bool) {
-		var info walker.Info
-		if byTime {
-			info, _ = e.Stat()
+	r, err := g.find(ctx)
+	if err == nil && r.Total == 0 && (env.Agent() || req.Terminal) {
+		g.explainNothing(ctx, r)
+	}
+	return r, err
+}
+
+// A globber is one call of Glob.
+type globber struct {
+	env      *tool.Env
+	req      GlobRequest
+	operands []walker.Operand
+	rest     string         // of the pattern, from the operand
+	base     walker.Options // without the pattern
+}
+
+func (g *globber) compile(pattern string) *pathglob.Pattern {
+	if g.env.Agent() {
+		return pathglob.CompileLoose(pattern, g.req.IgnoreCase)
+	}
+	return pathglob.Compile(pattern, g.req.IgnoreCase)
+}
+
+// matching returns the options of a walk that visits what p matches.
+func (g *globber) matching(p *pathglob.Pattern) walker.Options {
+	opts := g.base
+	opts.FollowNamed = p.NamesFolder
+	files.Narrow(&opts, func(fromOperand, _ string) func(string, bool) bool { return p.In(fromOperand) })
+	return opts
+}
+
+func (g *globber) find(ctx context.Context) (*GlobResult, error) {
+	r := &GlobResult{Pattern: g.req.Pattern, Null: g.req.Null, wanted: g.req.Range}
+	var links files.PassedLinks
+	pick := func(e *walker.Entry) (globbed, bool) {
+		if e.Kind != walker.Regular {
+			links.Take(e)
+			return globbed{}, false
 		}
-		return globbed{e.Path(), info.Modified}, true
-	})})
+		var modified int64
+		if g.env.Style.NewestFirst {
+			modified = e.Modified()
+		}
+		return globbed{e.Path(), modified}, true
+	}
+	pattern := g.compile(g.rest)
+	found, err := files.Gather(ctx, g.env, g.operands, g.matching(pattern), files.Gathering[globbed]{OnError: r.Add, NewPick: files.Picking(pick)})
 	if err != nil || len(found) == 0 && pattern.Err != nil {
 		return nil, cmp.Or(err, pattern.Err)
 	}
-	r.setFiles(found, env.Style.AbsolutePaths)
-	if len(found) == 0 && env.Agent() {
-		r.Ignored = files.IgnoredPaths(ctx, env, operands, opts)
+	r.setFiles(found, g.env.Style.AbsolutePaths)
+	var covered []walker.Operand
+	if len(found) > 0 && strings.HasPrefix(g.rest, "**/") { // what lies behind a link within the tree was found under its own name
+		covered = g.operands
 	}
-	nearby := rest == req.Pattern || workspace.Within(env.Workspace.Dir(), operand.Path) // a hint for /*.x is not worth a walk of the whole disk
-	if len(found) == 0 && nearby && (env.Agent() || req.Terminal) {
-		for _, deeper := range deepened(rest) {
-			if deeper != rest && files.SelectsAny(ctx, env, operands, matching(base, pathglob.Compile(deeper, req.IgnoreCase))) {
-				r.Deeper = strings.TrimSuffix(req.Pattern, rest) + deeper
-				break
-			}
-		}
-	}
+	r.Links = links.Sample(g.env, covered)
 	return r, nil
-}
-
-// deepened returns what may have been meant by a pattern that matches nothing, the likeliest first.
-func deepened(pattern string) []string {
-	dir, name := path.Split(pattern)
-	anywhere := "**/" + strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "**/")
-	switch {
-	case name == "":
-		return []string{pattern + "**"}
-	case len(name) > 2 && strings.HasPrefix(name, "**"): // within a name, two stars are as one
-		return []string{dir + "**/" + name[1:]}
-	case !strings.ContainsAny(pattern, "*?"): // perhaps a folder
-		return []string{anywhere, pattern + "/**"}
-	}
-	return []string{anywhere}
-}
-
-func matching(opts walker.Options, p *pathglob.Pattern) walker.Options {
-	files.Narrow(&opts, func(fromOperand, _ string) func(string, bool) bool { return p.In(fromOperand) })
-	return opts
 }
 
 func (r *GlobResult) setFiles(found []globbed, byBytes bool) {
@@ -206,7 +215,7 @@ func (r *GlobResult) Cut(_ context.Context, b *tool.Budget) {
 	least, most := min(len(page), 1), min(len(page), b.Lines)
 	most = b.Fit(least, most, keep)
 	if r.Truncated && wanted.Spill {
-		r.Spilled = tool.Spill("glob", func(w io.Writer) error {
+		r.Spilled = b.Save("glob", func(w io.Writer) error {
 			_, err := io.WriteString(w, strings.Join(all, "\n")+"\n")
 			return err
 		})

@@ -37,8 +37,8 @@ type LsResult struct {
 	MaxDepth  int          `json:"max_depth"`
 	Entries   []Entry      `json:"entries"`
 	Truncated bool         `json:"truncated"`
-	Skipped   []string     `json:"skipped,omitempty"`
-	Ignored   files.Sample `json:"ignored,omitzero"` // if nothing else is there
+	Skipped   []string     `json:"skipped,omitempty"` // folders, by the path that lists each
+	Ignored   files.Sample `json:"ignored,omitzero"`  // if nothing else is there
 	tool.Spilled
 	files.Troubles
 
@@ -107,32 +107,33 @@ func newLister(env *tool.Env, req LsRequest) (l *lister, err error) {
 	if l.dir, err = env.Folder(cmp.Or(req.Path, ".")); err != nil {
 		return nil, err
 	}
-	unwanted, err := files.FilterSet(req.Ignore)
+	unwanted, err := files.FilterSet(env, req.Ignore)
 	if err != nil {
 		return nil, err
 	}
 	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS}
 	l.opts = walker.Options{Everything: true, Hidden: req.Hidden, Ignore: s.Ignoring(env)}
 	l.opts.Ignore.Folders, l.opts.Ignore.Marker = nil, ""
-	l.opts.Narrow = func(fromOperand, _ string) func(string, bool) bool {
+	l.opts.Narrow = func(fromOperand, typed string) func(string, bool) bool {
 		return func(name string, isDir bool) bool {
 			if name[0] == '.' && !req.Hidden { // even one that a rule such as !.gitkeep asks for
 				return false
 			}
-			return unwanted.Match(fromOperand, name, isDir) != ignore.Matched && (!isDir || !l.skips(name))
+			return unwanted.Match(fromOperand, name, isDir) != ignore.Matched && (!isDir || !l.skips(typed, name))
 		}
 	}
 	return l, nil
 }
 
-func (l *lister) skips(name string) bool {
-	if !slices.Contains(l.env.Style.ListSkips, name) || l.req.NoIgnore && name != ".git" {
+// skips reports whether the style leaves out the folder name of dir, and notes its path.
+func (l *lister) skips(dir, name string) bool {
+	if !slices.Contains(l.env.Style.ListSkips, name) || l.req.NoIgnore && !workspace.IsVCSName(name) {
 		return false
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if name[0] != '.' {
-		l.skipped[strings.Clone(name)] = true
+		l.skipped[strings.Clone(dir+name)] = true
 	}
 	return true
 }
@@ -153,13 +154,17 @@ func (l *lister) list(ctx context.Context) (*LsResult, error) {
 		}
 		goesOn := slices.ContainsFunc(entries, func(e Entry) bool { return e.Type == TypeFolder && !e.Link && e.Depth() == depth })
 		if !goesOn || depth == deepest || len(entries) > l.limit {
-			r.Entries, r.Skipped = sortEntries(entries), slices.Sorted(maps.Keys(l.skipped))
+			r.Entries, r.Skipped = sortEntries(entries), slices.SortedFunc(maps.Keys(l.skipped), shallowFirst)
 			if len(entries) == 0 {
 				r.Ignored = files.IgnoredPaths(ctx, l.env, operands, l.opts)
 			}
 			return r, nil
 		}
 	}
+}
+
+func shallowFirst(a, b string) int {
+	return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
 }
 
 func (l *lister) entry(e *walker.Entry) (Entry, bool) {

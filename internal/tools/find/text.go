@@ -22,10 +22,13 @@ func (r *GlobResult) WritePaths(w *tool.Writer, none, narrower string) {
 		fmt.Fprintln(w, none)
 	}
 	notes := append(r.PageNotes(narrower), r.SpillNotes()...)
+	if r.Folders.Paths != nil {
+		notes = append(notes, "Only folders match: "+r.Folders.String()+". For the files in them, end the pattern with /**.")
+	}
 	if r.Deeper != "" {
 		notes = append(notes, "The pattern is anchored at the folder searched. "+tool.OneLine(r.Deeper)+" matches files further down.")
 	}
-	w.Notes(slices.Concat(notes, files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
+	w.Notes(slices.Concat(notes, files.LinkNotes(r.Links), files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
 }
 
 // WriteText prints a tree under its folder's absolute path.
@@ -60,7 +63,9 @@ func (r *LsResult) WriteEntries(w *tool.Writer, heading string, line func(Entry)
 		notes = append([]string{fmt.Sprintf("Limited to %d entries", len(r.Entries)), advice + "."}, r.SpillNotes()...)
 	}
 	if r.Skipped != nil {
-		notes = append(notes, "Not listed: "+strings.Join(r.Skipped, ", ")+". Give such a folder's path to list it.")
+		const most = 30
+		skipped := files.Sample{Paths: r.Skipped[:min(len(r.Skipped), most)], More: len(r.Skipped) > most}
+		notes = append(notes, "Not listed: "+skipped.String()+". Give such a folder's path to list it.")
 	}
 	w.Notes(slices.Concat(notes, files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
 }

@@ -26,7 +26,7 @@ func (r *Result) Cut(ctx context.Context, b *tool.Budget) {
 		fit(b)
 	}
 	if r.run.req.Spill && !r.incomplete && (r.Page.Truncated || r.Page.ContextCut) {
-		r.Page.Spilled = r.spill(ctx)
+		r.Page.Spilled = r.spill(ctx, b)
 		fit(b) // the note takes room too
 	}
 }
@@ -103,7 +103,7 @@ func (p *Page) fill(steps []step, n int) {
 }
 
 // spill saves all of the search. Memory never held it, so it searches again.
-func (r *Result) spill(ctx context.Context) tool.Spilled {
+func (r *Result) spill(ctx context.Context, b *tool.Budget) tool.Spilled {
 	if r.run.readsStdin() {
 		return tool.Spilled{SpillError: "stdin cannot be read twice"}
 	}
@@ -114,7 +114,7 @@ func (r *Result) spill(ctx context.Context) tool.Spilled {
 	}
 	ctx, cancel := all.within(ctx)
 	defer cancel()
-	return tool.Spill("grep", func(w io.Writer) error { return newRun(all).stream(ctx, r.records, w, tool.Range{}) })
+	return b.Save("grep", func(w io.Writer) error { return newRun(all).stream(ctx, r.records, w, tool.Range{}) })
 }
 
 // again returns a copy of the plan, for a second search that says nothing on the console.

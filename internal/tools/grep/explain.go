@@ -4,19 +4,50 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"sync/atomic"
 
 	"adze/internal/engine/index"
 	"adze/internal/tool/files"
 	"adze/matcher"
 )
 
-// explainNothing looks for the usual reasons why a search finds nothing.
-func (g *run) explainNothing(ctx context.Context) {
+// noteLinks names the links that the search passed over. One that leads back into
+// what was searched is named only if nothing was found, since filters may have left its target out.
+func (g *run) noteLinks() {
+	covered := g.operands
+	if !g.result.Matched {
+		covered = nil
+	}
+	g.result.Links = g.links.Sample(g.env, covered)
+}
+
+// An ignoredSample is the first ignored paths that a search met. It spares one that finds nothing a second walk.
+type ignoredSample struct {
+	files.Sample
+	whole bool        // the walk met all that are ignored
+	full  atomic.Bool // workers need send no more
+}
+
+func (s *ignoredSample) add(path string) {
+	s.Add(path)
+	s.full.Store(s.More)
+}
+
+func (g *run) ignoredPaths(ctx context.Context) files.Sample {
+	if g.ignored.whole {
+		return g.ignored.Sample
+	}
 	opts := g.walk
+	opts.Links = g.notesLinks()
 	if !g.req.NoIndex {
 		defer index.Attach(&opts, index.Search{}).Close()
 	}
-	g.result.Ignored = files.IgnoredPaths(ctx, g.env, g.operands, opts)
+	return files.IgnoredPaths(ctx, g.env, g.operands, opts)
+}
+
+// explainNothing looks for the usual reasons why a search finds nothing.
+func (g *run) explainNothing(ctx context.Context) {
+	g.result.Ignored = g.ignoredPaths(ctx)
 	g.result.NearNames = g.nearNames(ctx)
 	pattern := strings.Join(g.patterns, " ")
 	isRegex := !g.req.Fixed && g.literal == "" && !g.req.Invert && regexp.QuoteMeta(pattern) != pattern

@@ -24,6 +24,8 @@ type run struct {
 	started time.Time
 	workers []*worker
 	result  *Result
+	links   files.PassedLinks
+	ignored ignoredSample
 
 	modified map[string]int64 // of the files that a hook is shown
 	cutShort error            // why the records that a hook is shown are incomplete
@@ -61,12 +63,15 @@ func (g *run) show(ctx context.Context, from *records) (*Result, error) {
 	var err error
 	switch g.output {
 	case streamed:
-		return g.result, g.stream(ctx, from, g.console.Out, g.req.Range)
+		err = g.stream(ctx, from, g.console.Out, g.req.Range)
+		g.noteLinks()
+		return g.result, err
 	case linePage:
 		err = g.rank(ctx, from)
 	case listPage:
 		err = g.list(ctx, from)
 	}
+	g.noteLinks()
 	r := g.result
 	switch {
 	case r.Errors != nil && (r.NoFile || g.oneFile && r.Page.Total == 0): // not a result with a gap, but none at all
@@ -119,6 +124,10 @@ func (g *run) conclude(ctx context.Context, err error) error {
 	case g.req.Forbid:
 		return fault.New(fault.NotFound, "no file was searched, so --forbid proves nothing; check the paths and filters")
 	case g.implicit && !g.env.Agent() && g.req.Mode != printer.ModeFiles:
+		if g.req.NoMessages {
+			g.result.Failed = true
+			return nil
+		}
 		return fault.New(fault.NotFound, "no file was searched: the filters and ignore rules left none; --debug names what is ignored")
 	}
 	g.result.NoFile = true

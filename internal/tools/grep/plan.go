@@ -56,6 +56,9 @@ const (
 
 // newPlan settles a request for the style of env.
 func newPlan(ctx context.Context, env *tool.Env, req Request) (*plan, error) {
+	if req.Console != nil && !env.Agent() {
+		env = env.WithWorkspace(env.Workspace.ShowingOwn())
+	}
 	p := &plan{env: env, req: req}
 	if req.Console != nil {
 		p.console = *req.Console
@@ -128,6 +131,9 @@ func (g *plan) prepare() (err error) {
 		}
 		g.warnings = append(g.warnings, err)
 	})
+	if req.Forbid && req.Hidden == nil { // a check that passes over .github proves too little
+		g.walk.Hidden, g.walk.SkipVCS = true, true
+	}
 	if err := cmp.Or(err, g.chooseOperands()); err != nil {
 		return err
 	}
@@ -207,6 +213,9 @@ func (g *plan) chooseOperands() error {
 			operand = files.AgentOperand(g.env, path)
 		}
 		g.operands = append(g.operands, operand)
+		if operand.Path == walker.Stdin { // even beside a folder of that name
+			g.mmapBinaryCheck, g.oneFile = false, len(paths) == 1
+		}
 		if g.mmapBinaryCheck {
 			info, err := g.env.Workspace.Stat(path)
 			g.mmapBinaryCheck = err == nil && info.Mode().IsRegular()

@@ -29,6 +29,7 @@ type Notes struct {
 	NoFile       bool   // the filters left no file to search
 	Ignored      files.Sample
 	Binary       files.Sample // files that match and are not shown
+	Links        files.Sample // that were not followed
 	NearNames    []string     // it found nothing, but these occur
 	Overview     Overview
 	Unstructured Unstructured

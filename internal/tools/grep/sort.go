@@ -44,10 +44,20 @@ func (g *run) sorted(ctx context.Context, opts walker.Options, key string, rever
 				w.searcher = search.New(ctx, &probe, nil)
 			}
 			return func(e *walker.Entry) (sortedFile, bool) {
-				if probes && e.Depth > 0 && w.searchEntry(e) == nil && w.file.Hits == 0 {
+				if opts.Links && g.links.Take(e) {
 					return sortedFile{}, false
 				}
-				return sortedFile{walker.Operand{Path: strings.Clone(e.Source()), As: e.Path(), Found: e.Depth > 0}, timeOf(e, key)}, true
+				var time int64
+				if key == "accessed" { // before the probe reads the file
+					time = timeOf(e, key)
+				}
+				if probes && e.Depth > 0 && w.searchEntry(e) == nil && w.file.Hits == 0 && !w.file.Abandoned {
+					return sortedFile{}, false
+				}
+				if key != "accessed" {
+					time = timeOf(e, key)
+				}
+				return sortedFile{walker.Operand{Path: strings.Clone(e.Source()), As: e.Path(), Found: e.Depth > 0}, time}, true
 			}
 		},
 	})

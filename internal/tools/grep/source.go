@@ -10,6 +10,7 @@ import (
 	"adze/internal/base/ignore"
 	"adze/internal/base/unpack"
 	"adze/internal/engine/search"
+	"adze/internal/tool/files"
 	"adze/walker"
 )
 
@@ -39,7 +40,7 @@ func (w *worker) searchOpen(e *walker.Entry, src search.Source) (err error) {
 	var unpacked io.ReadCloser
 	if w.req.Pre != "" && w.preprocesses(e) {
 		unpacked, err = unpack.Through(w.ctx, src.Reader, w.req.Pre, e.Path())
-	} else if w.req.SearchZip {
+	} else if w.req.SearchZip || e.Depth == 0 && w.env.Agent() {
 		unpacked, err = unpack.ByName(w.ctx, src.Reader, e.Name)
 	}
 	if unpacked != nil {
@@ -111,4 +112,19 @@ func abandonable(ctx context.Context, open func() (io.ReadCloser, error)) func()
 		}()
 		return out, nil
 	}
+}
+
+// matchesPastNUL reports whether e, whose search ended at a NUL, holds a match of which no sink tells.
+// Only text with a stray NUL is searched again, since matches in objects and images are noise.
+func (w *worker) matchesPastNUL(e *walker.Entry) bool {
+	if w.env.Withheld || w.req.Invert || w.req.Pre != "" { // a note must not tell of lines that no hook has seen
+		return false
+	}
+	if w.file.Hits > 0 {
+		return !w.req.Mode.ShowsLines()
+	}
+	if w.prober == nil {
+		w.prober = files.NewProber(w.ctx, w.search)
+	}
+	return w.prober.MatchesBinary(e, true)
 }

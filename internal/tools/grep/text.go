@@ -81,6 +81,7 @@ func (r *Result) writeStreamNotes(w *tool.Writer) {
 		w.Warn("the pattern is not a valid regex, so it was searched as plain text")
 	}
 	w.Warn(r.Unstructured.notes()...)
+	w.Warn(r.passedOverNotes(w)...)
 	if r.NextOffset > 0 {
 		w.Warn(fmt.Sprintf("more results follow; use --offset %d for them, or --limit 0 for all", r.NextOffset))
 	}
@@ -104,8 +105,13 @@ func (n *Notes) notes(w *tool.Writer) []string {
 	if n.NoFile {
 		notes = append(notes, "No file was searched: check the path and the file filters.")
 	}
+	return slices.Concat(notes, n.passedOverNotes(w), files.IgnoredNotes(w, n.Ignored), n.TroubleNotes())
+}
+
+func (n *Notes) passedOverNotes(w *tool.Writer) []string {
+	var notes []string
 	if n.Binary.Paths != nil {
 		notes = append(notes, "Binary files that match are not shown: "+n.Binary.String()+"."+w.Advise("Use %s to search them as text.", "text"))
 	}
-	return slices.Concat(notes, files.IgnoredNotes(w, n.Ignored), n.TroubleNotes())
+	return append(notes, files.LinkNotes(n.Links)...)
 }

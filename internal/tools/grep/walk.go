@@ -29,11 +29,12 @@ type batch struct {
 	notes   []note
 }
 
-// A note is an error, or a line of --debug.
+// A note is an error, or the path of a binary file that matches or of something that is ignored.
 type note struct {
-	err    error
-	debug  bool
-	behind int // this many of its batch's records
+	err     error
+	binary  string
+	ignored string
+	behind  int // this many of its batch's records
 }
 
 // endAt drops the notes that come after record i. What a search that ends there
@@ -77,6 +78,7 @@ type worker struct {
 	sink     sink
 	searcher *search.Searcher
 	code     *codeSearcher // stands in for searcher, unless it is nil
+	prober   *files.Prober // made when it is first needed
 
 	entry    *walker.Entry
 	handle   walker.File
@@ -95,11 +97,16 @@ func (g *run) each(ctx context.Context, newSink func(*worker) sink, emit func(*b
 		files.DelayFirstCollection()
 	}
 	operands, opts := g.operands, g.walk
-	opts.Ignored = g.req.Debug && g.console.Warn != nil
-	if !opts.Ignored {
-		defer g.useIndex(&opts)()
+	key, reverse := g.order()
+	g.ignored.whole = g.output != streamed && key == ""
+	opts.Ignored, opts.Links = g.debugs() || g.ignored.whole, g.notesLinks()
+	if guide := g.useIndex(&opts); guide != nil {
+		defer func() {
+			g.ignored.whole = g.ignored.whole && !guide.Pruned()
+			guide.Close()
+		}()
 	}
-	if key, reverse := g.order(); key != "" {
+	if key != "" {
 		var err error
 		if operands, err = g.sorted(ctx, opts, key, reverse); err != nil {
 			return err
@@ -116,7 +123,7 @@ func (g *run) each(ctx context.Context, newSink func(*worker) sink, emit func(*b
 				w.code = w.newCodeSearcher()
 			}
 			g.workers = append(g.workers, w)
-			if sink, ok := w.sink.(*printingSink); ok && w.searcher == nil && !g.req.Quiet {
+			if sink, ok := w.sink.(*printingSink); ok && w.searcher == nil && !g.req.Quiet && !opts.Links {
 				return sink.lister()
 			}
 			return w.visit
@@ -124,15 +131,30 @@ func (g *run) each(ctx context.Context, newSink func(*worker) sink, emit func(*b
 		Emit: func(b *batch) error {
 			err := emit(b)
 			for _, n := range b.notes {
-				if n.debug {
-					g.console.Warn(n.err)
-				} else {
-					g.reportError(n.err)
-				}
+				g.report(n)
 			}
 			return err
 		},
 	})
+}
+
+func (g *plan) debugs() bool { return g.req.Debug && g.console.Warn != nil }
+
+// notesLinks reports whether the walk visits the links that it does not follow, so that a note can name them.
+func (g *plan) notesLinks() bool { return g.env.Agent() && !g.req.Follow }
+
+func (g *run) report(n note) {
+	switch {
+	case n.binary != "":
+		g.result.Binary.Add(n.binary)
+	case n.ignored != "":
+		g.ignored.add(n.ignored)
+		if g.debugs() {
+			g.console.Warn(fmt.Errorf("%s: left out by an ignore rule", strings.TrimSuffix(n.ignored, "/")))
+		}
+	default:
+		g.reportError(n.err)
+	}
 }
 
 // onlyHitsMatter reports whether a file can be passed over if its bytes, as they are on disk, hold no match.
@@ -141,17 +163,17 @@ func (g *plan) onlyHitsMatter() bool {
 	return !g.listsMisses() && !req.Invert && !req.Passthru && !req.SearchZip && req.Pre == ""
 }
 
-// useIndex lets an index lead the walk where it can, and returns what to call afterwards.
-func (g *plan) useIndex(opts *walker.Options) (release func()) {
+// useIndex lets an index lead the walk where it can, and returns nil where it cannot.
+func (g *plan) useIndex(opts *walker.Options) *index.Guide {
 	req := &g.req
-	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.multiline}
+	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.multiline, CheckStamps: req.Forbid}
 	if g.onlyHitsMatter() && g.search.Encoding == nil && !g.search.IgnoreMark && !g.oneFile {
 		s.Needs = g.search.Pattern.Needs()
 	}
-	if req.NoIndex || s.Needs == nil && req.Mode != printer.ModeFiles {
-		return func() {}
+	if req.NoIndex || g.debugs() || s.Needs == nil && req.Mode != printer.ModeFiles {
+		return nil
 	}
-	return files.Guide(g.env, opts, s).Close
+	return files.Guide(g.env, opts, s)
 }
 
 func (w *worker) visit(e *walker.Entry) {
@@ -160,7 +182,11 @@ func (w *worker) visit(e *walker.Entry) {
 		w.addNote(note{err: w.advised(e)})
 		return
 	case e.Ignored:
-		w.addNote(note{err: fmt.Errorf("%s: left out by an ignore rule", e.Path()), debug: true})
+		if w.debugs() || !w.ignored.full.Load() {
+			w.addNote(note{ignored: files.ShownPath(e)})
+		}
+		return
+	case w.notesLinks() && w.links.Take(e):
 		return
 	}
 	w.entry, w.visited = e, true
@@ -182,6 +208,9 @@ func (w *worker) visit(e *walker.Entry) {
 	}
 	if f.Hits > 0 || !f.Fresh || err == nil && w.search.Thorough && w.listsMisses() {
 		w.sink.end()
+	}
+	if f.Abandoned && w.env.Agent() && w.matchesPastNUL(e) {
+		w.addNote(note{binary: e.Path()})
 	}
 	if err != nil && w.ctx.Err() == nil {
 		w.addNote(note{err: err})

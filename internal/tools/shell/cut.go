@@ -91,7 +91,7 @@ func (r *Result) cutText(b *tool.Budget) {
 	most := b.Fit(leastBytes, longest, keep)
 	for i := range r.Output {
 		if out := &r.Output[i]; out.Truncated == nil && (out.Stdout != whole[i].Stdout || out.Stderr != whole[i].Stderr) {
-			out.Truncated = save(whole[i].Stdout + whole[i].Stderr)
+			out.Truncated = save(b, whole[i].Stdout+whole[i].Stderr)
 		}
 	}
 	b.Fit(leastBytes, most, keep) // the notes take room too
@@ -106,8 +106,8 @@ func withoutMiddle(text string, n int) string {
 	return tool.EndLine(head) + "[... cut ...]\n" + tail
 }
 
-func save(text string) *Cut {
-	saved := tool.Spill("sh", func(w io.Writer) error {
+func save(b *tool.Budget, text string) *Cut {
+	saved := b.Save("sh", func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
