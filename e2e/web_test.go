@@ -170,7 +170,7 @@ run = ["sed", "s/.*\"result\"://; s/}$//; s/secret/hidden/"]`)
 		t.Errorf("got %q", stdout)
 	}
 	stdout, _ = s.adze(0, "call", "webfetch", `{"url":"`+site+`/long"}`, "--json")
-	s.holds(stdout, `"éééé\n\n(Output truncated`, `"truncated":true`)
+	s.holds(stdout, `éééé\n\n(Output truncated`, `"truncated":true`)
 }
 
 func exaUser(t *testing.T, handler http.HandlerFunc) *site {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"mime"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/net/html/charset"
+
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"adze/internal/base/fault"
 	"adze/internal/base/textfile"
@@ -48,13 +48,13 @@ type Page struct {
 
 // interpret makes a page of the body that came from source.
 func interpret(ctx context.Context, source *url.URL, contentType string, body []byte, format Format) (*Page, error) {
-	declared, params, _ := mime.ParseMediaType(contentType) // what can be read of a bad header is returned
+	declared, _, _ := mime.ParseMediaType(contentType) // what can be read of a bad header is returned
 	page := &Page{URL: source.Redacted(), MIME: declared}
 	if media := mediaType(declared, body); media != "" {
 		page.MIME, page.Data = media, body
 		return page, nil
 	}
-	text, ok := decode(body, declared, params["charset"])
+	text, ok := decode(body, contentType, declared)
 	if !ok {
 		return nil, fault.New(fault.Binary, "%s is binary (%d bytes, type %q), and is not an image or a PDF; download it with a program such as curl", page.URL, len(body), declared)
 	}
@@ -62,13 +62,15 @@ func interpret(ctx context.Context, source *url.URL, contentType string, body []
 	if format == HTML || !isHTML(declared, text) {
 		return page, nil
 	}
-	doc := markup.Parse(text, source)
+	doc, err := markup.Parse(text, source)
+	if err != nil {
+		return nil, fault.New(fault.TooLarge, "%s cannot be read as HTML: %w; ask for the format html", page.URL, err)
+	}
 	page.Title = doc.Title
 	if format == Text {
 		page.Text = doc.Text()
 		return page, nil
 	}
-	var err error
 	if page.Text, err = doc.Markdown(ctx); err != nil {
 		return nil, fmt.Errorf("cannot turn %s into Markdown: %w; ask for the format text", page.URL, err)
 	}
@@ -102,39 +104,17 @@ func isHTML(declared, text string) bool {
 	return strings.HasPrefix(start, "<!doctype html") || strings.HasPrefix(start, "<html")
 }
 
-// decode returns body as UTF-8, unless it is not text. A byte-order mark beats any declared charset.
-func decode(body []byte, declared, charset string) (string, bool) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encodingOf(body, declared, charset).NewDecoder()), body)
-	return strings.ToValidUTF8(string(text), "\uFFFD"), err == nil && (bytes.IndexByte(text, 0) < 0 || declared == "text/html")
-}
-
-func encodingOf(body []byte, declared, charset string) encoding.Encoding {
-	if named := textfile.Charset(charset); named != nil {
-		return named
+// decode returns body as UTF-8, unless it is not text.
+func decode(body []byte, contentType, declared string) (string, bool) {
+	named, _, certain := charset.DetermineEncoding(body, contentType)
+	xml := regexp.MustCompile(`^<\?xml[^>]*encoding=["']([\w-]+)`).FindSubmatch(body)
+	switch {
+	case certain:
+	case utf8.Valid(body): // the library judges by the first kilobyte alone
+		named = unicode.UTF8
+	case xml != nil: // it knows only HTML's declaration
+		named, _, _ = charset.DetermineEncoding(body, "text/xml; charset="+string(xml[1]))
 	}
-	if head := string(body[:min(len(body), 64<<10)]); strings.HasSuffix(declared, "xml") || isHTML(declared, head) {
-		// A declaration that could be read as ASCII cannot be in UTF-16.
-		if label := strings.ToLower(markup.Charset(head)); !strings.HasPrefix(label, "utf-16") && textfile.Charset(label) != nil {
-			return textfile.Charset(label)
-		}
-	}
-	if mostlyUTF8(body) {
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
-}
-
-// mostlyUTF8 keeps one stray byte from garbling every other accent of a page.
-func mostlyUTF8(b []byte) bool {
-	balance := 0
-	for len(b) > 0 {
-		r, size := utf8.DecodeRune(b)
-		b = b[size:]
-		if size > 1 {
-			balance++
-		} else if r == utf8.RuneError {
-			balance--
-		}
-	}
-	return balance >= 0
+	text, err := named.NewDecoder().Bytes(body)
+	return strings.ToValidUTF8(textfile.TrimBOM(string(text)), "\uFFFD"), err == nil && (bytes.IndexByte(text, 0) < 0 || declared == "text/html")
 }

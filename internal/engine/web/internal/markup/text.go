@@ -85,3 +85,14 @@ func (w *textWriter) write(text string) {
 	w.gap = noGap
 	w.out.WriteString(text)
 }
+
+// space is HTML's white space.
+const space = " \t\n\r\f"
+
+// until splits text before the first of chars.
+func until(text, chars string) (before, rest string) {
+	if i := strings.IndexAny(text, chars); i >= 0 {
+		return text[:i], text[i:]
+	}
+	return text, ""
+}
