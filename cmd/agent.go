@@ -25,11 +25,11 @@ func newAgent(a *app) *cobra.Command {
 		Long: `Have the model under [model] in the config file carry out a task with tools, and
 print its answer. The task comes from stdin where TASK is absent.
 
-The agent asks no one before it changes a file or runs a command. It works under
-the same root, guards and hooks as any call. Its steps go to stderr, with an id
+The agent asks no one before it changes a file or runs a command. Its file tools
+keep to the working directory, or to --root, and all guards and hooks hold. Its steps go to stderr, with an id
 by which it can be resumed.`,
 		Example: `  adze agent --read-only 'Where are retries configured?'
-  adze agent --root . --toolset claude 'Make the failing test in ./parser pass'
+  adze agent --toolset claude 'Make the failing test in ./parser pass'
   adze agent --resume 3f9a1c07b2e4 'Now add a test for the empty input'`,
 		Args: operands(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
@@ -54,7 +54,7 @@ func (a *app) agent(ctx context.Context, req subagent.Request, args []string, qu
 	if req.Task, err = a.wordsForModel(args, "task"); err != nil {
 		return err
 	}
-	req.Open = toolset.ForAgent
+	req.Open, req.RootHere = toolset.ForAgent, true
 	if !quiet {
 		req.Progress = a.stderr
 	}

@@ -19,8 +19,8 @@ func newPrompt(a *app) *cobra.Command {
 		Long: `Print a system prompt for a coding agent: a persona that suits the model, the
 repository's instructions, the environment, and your own text, in that order.
 
-The instructions are the first of CLAUDE.md, AGENTS.md and CONTEXT.md that is
-not blank, in the working directory or else at the git root.`,
+The instructions are the nearest CLAUDE.md, AGENTS.md, CONTEXT.md or GEMINI.md,
+from the working directory up to the git root, with what it imports by @FILE.`,
 		Example: `  adze prompt --model claude-sonnet-4-5
   adze prompt --model gpt-5 --layered --append 'Answer in French.'`,
 		Args: operands(0, 0),
@@ -39,7 +39,7 @@ not blank, in the working directory or else at the git root.`,
 	}
 	flags := c.Flags()
 	flags.StringVar(&req.Model, "model", "", "the model's `NAME`, or a persona: default, claude, codex, gemini or openai")
-	flags.BoolVar(&req.Layered, "layered", false, "include the user's, the git root's and this folder's instructions")
+	flags.BoolVar(&req.Layered, "layered", false, "include the user's instructions, and those of each folder from the git root down")
 	flags.StringVar(&req.Instructions, "instructions", "", "take the instructions from `FILE`")
 	flags.BoolVar(&req.NoEnvironment, "no-environment", false, "leave out the folder, platform and date")
 	flags.StringArrayVar((*[]string)(&req.Append), "append", nil, "add `TEXT` at the end; may be repeated")

@@ -16,7 +16,8 @@ func newSkill(a *app) *cobra.Command {
 		Long: `List the skills, or load one.
 
 A skill is NAME/SKILL.md or NAME.md in one of the config file's skill_dirs, or
-else in .claude/skills or .agents/skills, here or at the git root.`,
+else in .claude/skills or .agents/skills, from here up to the git root, and in
+the home folder.`,
 		Example: `  adze skill
   adze skill release --args v2 --style opencode`,
 		Args: operands(0, 1),

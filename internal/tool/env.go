@@ -69,6 +69,18 @@ func (env *Env) WithWorkspace(ws *workspace.Workspace) *Env {
 	return &other
 }
 
+// WithRoot returns env confined to dir.
+func (env *Env) WithRoot(dir string) (*Env, error) {
+	cfg, other := *env.Config, *env
+	cfg.Roots = append(slices.Clip(cfg.Roots), dir)
+	rooted, err := NewEnv(&cfg, env.Style)
+	if err != nil {
+		return nil, err
+	}
+	other.Config, other.Workspace = rooted.Config, rooted.Workspace
+	return &other, nil
+}
+
 // WithCaller returns env for a caller that knows tools and options by these names, and has these rights.
 func (env *Env) WithCaller(names Names, rights Rights) *Env {
 	other := *env

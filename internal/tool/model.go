@@ -2,6 +2,7 @@ package tool
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -39,7 +40,14 @@ func (env *Env) Model(name string, retrying func(error, time.Duration)) (*agent.
 		return nil, fault.New(fault.Invalid, "no model is configured: under [model] in %s, set %s; if it wants a key, set api_key_env to the name of the environment variable that holds it",
 			cmp.Or(file, "the config file"), strings.Join(missing, " and "))
 	}
-	return agent.Connect(agent.Endpoint{BaseURL: m.BaseURL, Name: name, Key: env.ModelKey(), Timeout: m.Timeout.Or(modelTimeout)}, retrying)
+	endpoint := agent.Endpoint{BaseURL: m.BaseURL, Name: name, Key: env.ModelKey(), Timeout: m.Timeout.Or(modelTimeout)}
+	if m.Extra != nil {
+		var err error
+		if endpoint.Extra, err = json.Marshal(m.Extra); err != nil {
+			return nil, fault.New(fault.Invalid, "model.extra in the config file cannot be sent as JSON: %w", err)
+		}
+	}
+	return agent.Connect(endpoint, retrying)
 }
 
 // SearchKey returns the key to the web search.

@@ -98,7 +98,7 @@ func (l loopTools) Call(ctx context.Context, name string, args []byte) agent.Too
 	r := l.set.Call(ctx, name, args)
 	result := agent.ToolResult{Text: r.Text, IsError: r.IsError}
 	if r.Media != nil {
-		result.MIME, result.Text = r.Media.MIME, tool.DataURL(r.Media.MIME, r.Media.Data)
+		result.Text, result.MIME, result.DataURL = r.Media.Note, r.Media.MIME, tool.DataURL(r.Media.MIME, r.Media.Data)
 	}
 	return result
 }

@@ -27,6 +27,7 @@ type entry struct {
 
 	describe  func(*tool.Env) string // optional: the rest of the description, found when it is wanted
 	ready     func(*tool.Env) bool   // optional: whether the config has what it takes to offer it
+	useful    func(*tool.Env) bool   // optional: whether to offer it where it is not picked by name
 	errorText func(error) string     // optional: in place of the style's
 	native    *native                // optional: the provider's own declaration
 

@@ -22,6 +22,7 @@ type Media struct {
 	URI  string
 	MIME string
 	Data []byte
+	Note string // lines that go with it, or ""
 }
 
 // printed returns a tool's result in the style of env, with what goes beside it at its end.

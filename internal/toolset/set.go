@@ -32,7 +32,8 @@ func Open(env *tool.Env, choice tool.Choice) (*Set, error) {
 		}
 	}
 	return newSet(env, choice, slices.DeleteFunc(entries, func(e entry) bool {
-		return !e.isReady(env) || env.Config.Guard.ReadOnly && e.tool.Effect.Changes() && !e.alsoReads
+		idle := len(choice.Tools) == 0 && e.useful != nil && !e.useful(env)
+		return idle || !e.isReady(env) || env.Config.Guard.ReadOnly && e.tool.Effect.Changes() && !e.alsoReads
 	})), nil
 }
 

@@ -48,6 +48,11 @@ func (c *Config) check(names Names) error {
 	if min(c.Model.MaxTurns, c.Model.MaxDepth) < 0 {
 		return errors.New("a limit under [model] is negative")
 	}
+	for _, key := range []string{"model", "messages", "tools", "stream"} {
+		if _, set := c.Model.Extra[key]; set {
+			return fmt.Errorf("model.extra sets %s, which adze must set itself; drop the key", key)
+		}
+	}
 	return errors.Join(checkVariable("model.api_key_env", c.Model.APIKeyEnv), checkVariable("web.search_key_env", c.Web.SearchKeyEnv))
 }
 

@@ -4,6 +4,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 )
@@ -79,6 +80,9 @@ type Model struct {
 	Images    *bool              `toml:"images"`  // the model can see them
 	MaxTurns  int                `toml:"max_turns"`
 	MaxDepth  int                `toml:"max_depth"` // of agents within agents
+
+	// Extra is merged into each request. Its keys and values are the provider's, so adze knows no type for them.
+	Extra map[string]any `toml:"extra"`
 }
 
 // Web configures fetch and websearch.
@@ -150,6 +154,11 @@ func (c *Config) add(later Config) {
 	c.Model.Images = cmp.Or(later.Model.Images, c.Model.Images)
 	c.Model.MaxTurns = cmp.Or(later.Model.MaxTurns, c.Model.MaxTurns)
 	c.Model.MaxDepth = cmp.Or(later.Model.MaxDepth, c.Model.MaxDepth)
+	if c.Model.Extra == nil {
+		c.Model.Extra = later.Model.Extra
+	} else {
+		maps.Copy(c.Model.Extra, later.Model.Extra)
+	}
 	c.Web.AllowPrivate = stricter(false, c.Web.AllowPrivate, later.Web.AllowPrivate)
 	c.Web.SearchURL = cmp.Or(later.Web.SearchURL, c.Web.SearchURL)
 	c.Web.SearchKeyEnv = cmp.Or(later.Web.SearchKeyEnv, c.Web.SearchKeyEnv)

@@ -38,7 +38,7 @@ func TestResumeAfterACrashAtAnyByte(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	c := Begin(Header{Type: "general"})
 	calls := make([]toolCall, 2)
-	mend(calls)
+	repair(calls)
 	for _, m := range []message{say(user, "é"), {Role: assistant, ToolCalls: calls}, answer(calls[0], "a"), answer(calls[1], "b"), say(assistant, "done")} {
 		c.add(m)
 	}
@@ -86,7 +86,7 @@ func FuzzMessage(f *testing.F) {
 			return
 		}
 		m.Role = assistant
-		mend(m.ToolCalls)
+		repair(m.ToolCalls)
 		if edits, err := (&Model{service: new(web.Service)}).proposal(m); err == nil && len(edits) == 0 {
 			t.Fatal("a proposal with neither edits nor an error")
 		}

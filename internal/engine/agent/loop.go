@@ -18,8 +18,9 @@ type Tools interface {
 
 // A ToolResult is what the model is told of a call.
 type ToolResult struct {
-	Text    string // for media, its data: URL
-	MIME    string // of media
+	Text    string
+	MIME    string // of an image or a PDF
+	DataURL string // of the same
 	IsError bool
 }
 
@@ -62,7 +63,9 @@ func (l *Loop) Run(ctx context.Context, c *Conversation, task string) (Report, e
 			return report, err
 		}
 		report.Turns++
-		c.add(next)
+		if text != "" || len(next.ToolCalls) > 0 { // providers refuse a conversation with an empty message
+			c.add(next)
+		}
 		if len(next.ToolCalls) == 0 {
 			return report, nil
 		}
@@ -93,7 +96,7 @@ func (l *Loop) callAll(ctx context.Context, c *Conversation, calls []toolCall, f
 		sound = sound || !result.IsError || known && call.unreadable == ""
 		switch {
 		case l.Images && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, result.MIME):
-			images, result.Text = append(images, strings.TrimSpace(result.Text)), "The image follows."
+			images, result.Text = append(images, result.DataURL), result.Text+"The image follows."
 		case result.MIME != "":
 			result.Text = fmt.Sprintf("This is a file of type %s, which cannot be shown to you.", result.MIME)
 		}

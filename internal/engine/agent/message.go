@@ -22,9 +22,11 @@ type message struct {
 	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
 
-	// Some providers refuse a conversation that does not hand these back.
-	ReasoningContent string            `json:"reasoning_content,omitempty"`
-	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
+	// Providers want these back just as they sent them, even if empty.
+	ReasoningContent json.RawMessage `json:"reasoning_content,omitempty"`
+	Reasoning        json.RawMessage `json:"reasoning,omitempty"`
+	ReasoningDetails json.RawMessage `json:"reasoning_details,omitempty"`
+	ExtraContent     json.RawMessage `json:"extra_content,omitempty"`
 }
 
 func say(role, text string) message { return message{Role: role, Content: content{text: text}} }
@@ -103,9 +105,9 @@ func (a *arguments) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// mend makes a model's calls fit to be sent back: servers refuse a conversation
+// repair makes a model's calls fit to be sent back: servers refuse a conversation
 // with a call that lacks an id of its own or a name, or whose arguments do not parse.
-func mend(calls []toolCall) {
+func repair(calls []toolCall) {
 	seen := map[string]bool{"": true}
 	for i := range calls {
 		c := &calls[i]

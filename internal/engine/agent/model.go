@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,12 +22,14 @@ type Endpoint struct {
 	BaseURL string
 	Name    string
 	Key     web.Key
-	Timeout time.Duration // for one reply
+	Timeout time.Duration   // for one reply
+	Extra   json.RawMessage // an object, whose members go into each request; may be nil
 }
 
 // A Model answers conversations.
 type Model struct {
 	name    string
+	extra   json.RawMessage
 	service *web.Service
 }
 
@@ -49,7 +52,7 @@ func Connect(e Endpoint, retrying func(error, time.Duration)) (*Model, error) {
 		}
 		header.Set("Authorization", "Bearer "+key)
 	}
-	return &Model{e.Name, &web.Service{Name: "Model", URL: target, Setting: setting, Header: header, Key: e.Key, Timeout: e.Timeout, Retrying: retrying}}, nil
+	return &Model{e.Name, e.Extra, &web.Service{Name: "Model", URL: target, Setting: setting, Header: header, Key: e.Key, Timeout: e.Timeout, Retrying: retrying}}, nil
 }
 
 func isLocal(host string) bool {
@@ -64,16 +67,19 @@ type Function struct {
 	Parameters  json.RawMessage `json:"parameters"` // a JSON schema
 }
 
-// Usage counts tokens, as far as the server reports them.
-type Usage struct {
-	Prompt     int `json:"prompt_tokens"`
-	Completion int `json:"completion_tokens"`
-}
-
 type chatRequest struct {
 	Model    string        `json:"model"`
 	Messages []message     `json:"messages"`
 	Tools    []declaration `json:"tools,omitempty"`
+}
+
+// withExtra returns the request as JSON, with the configured members beside its own.
+func (m *Model) withExtra(request chatRequest) (json.RawMessage, error) {
+	body, err := json.Marshal(request)
+	if err != nil || len(m.extra) <= len("{}") {
+		return body, err
+	}
+	return slices.Concat(body[:len(body)-1], []byte(","), m.extra[1:]), nil
 }
 
 type declaration struct {
@@ -101,7 +107,11 @@ func (m *Model) complete(ctx context.Context, messages []message, functions []Fu
 	for _, f := range functions {
 		request.Tools = append(request.Tools, declaration{"function", f})
 	}
-	err = m.service.Post(ctx, request, func(body []byte) error {
+	sent, err := m.withExtra(request)
+	if err != nil {
+		return next, err
+	}
+	err = m.service.Post(ctx, sent, func(body []byte) error {
 		var reply chatReply
 		if json.Unmarshal([]byte(m.service.Key.Hide(string(body))), &reply) != nil || reply.Choices == nil {
 			return m.service.Garbled(body)
@@ -113,18 +123,27 @@ func (m *Model) complete(ctx context.Context, messages []message, functions []Fu
 			c = reply.Choices[0]
 		}
 		next = c.Message.message
-		return m.flaw(c)
+		if err := m.flaw(c, followsTools(messages)); err != nil {
+			return err
+		}
+		return usage.checkGrowth(len(sent), reply.Usage.Prompt)
 	})
 	if err != nil {
 		return say(assistant, next.Content.text), err
 	}
 	next.Role, next.Content.images = assistant, nil
-	mend(next.ToolCalls)
+	repair(next.ToolCalls)
 	return next, nil
 }
 
-// flaw says why a choice cannot be acted on.
-func (m *Model) flaw(c choice) error {
+// followsTools reports whether the model's last message made calls, and nothing but their results has come since.
+func followsTools(messages []message) bool {
+	last := messages[len(messages)-1]
+	return last.Role == tool || last.Content.images != nil
+}
+
+// flaw says why a choice cannot be acted on. After tools, a model may end its turn with nothing more to say.
+func (m *Model) flaw(c choice, afterTools bool) error {
 	switch {
 	case c.FinishReason == "length":
 		return fault.New(fault.TooLarge, "the model's reply was cut off at its token limit, so nothing in it was carried out; ask for a smaller step, or raise the server's limit")
@@ -134,6 +153,7 @@ func (m *Model) flaw(c choice) error {
 		return fault.New(fault.Denied, "the model refused: %s", m.service.Quote(c.Message.Refusal))
 	case c.FinishReason == "error":
 		return &web.Transient{Err: errors.New("the provider failed in the middle of the model's reply")}
+	case afterTools && (c.FinishReason == "stop" || c.FinishReason == "end_turn"):
 	case strings.TrimSpace(c.Message.Content.text) == "" && len(c.Message.ToolCalls) == 0:
 		return &web.Transient{Err: errors.New("the model's reply is empty (finish reason: " + m.service.Quote(cmp.Or(c.FinishReason, "none")) + ")")}
 	}

@@ -28,7 +28,7 @@ const proposeSchema = `{"type":"object","required":["edits"],"properties":{"edit
 "new":{"type":"string","description":"What takes its place; empty to delete it."},
 "all":{"type":"boolean","description":"Replace every occurrence."}}}}}}`
 
-// A Misfit is a fault in a proposal, which the model may be able to mend.
+// A Misfit is a fault in a proposal, which the model may be able to repair.
 type Misfit struct{ Err error }
 
 func (m Misfit) Error() string { return m.Err.Error() }

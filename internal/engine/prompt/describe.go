@@ -8,23 +8,13 @@ import (
 
 // describe returns, on one line, the description in a skill's front matter, or else its first heading.
 //
-// It reads the one YAML scalar that it needs by itself. A library would add its
+// It reads YAML's scalars by itself. A library would add its
 // start-up to every call, and would refuse the whole of a front matter for the
 // common slip of a bare "Use when: ...".
 func describe(text string) string {
-	front, body := splitFrontMatter(strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))
-	for i, line := range front {
-		key, value, _ := strings.Cut(line, ":")
-		if strings.Trim(key, `"' `) != "description" || indented(line) {
-			continue
-		}
-		rest := front[i+1:]
-		if end := slices.IndexFunc(rest, func(l string) bool { return l != "" && !indented(l) }); end >= 0 {
-			rest = rest[:end]
-		}
-		if description := oneLine(scalar(strings.TrimSpace(value), rest)); description != "" {
-			return description
-		}
+	front, body := splitFrontMatter(text)
+	if description := oneLine(field(front, "description")); description != "" {
+		return description
 	}
 	fenced := false
 	for _, line := range body {
@@ -36,11 +26,33 @@ func describe(text string) string {
 	return ""
 }
 
+func peopleOnly(text string) bool {
+	front, _ := splitFrontMatter(text)
+	return slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(field(front, "disable-model-invocation")))
+}
+
+// field returns the scalar under a key of the front matter, or "".
+func field(front []string, name string) string {
+	for i, line := range front {
+		key, value, _ := strings.Cut(line, ":")
+		if strings.Trim(key, `"' `) != name || indented(line) {
+			continue
+		}
+		rest := front[i+1:]
+		if end := slices.IndexFunc(rest, func(l string) bool { return l != "" && !indented(l) }); end >= 0 {
+			rest = rest[:end]
+		}
+		return scalar(strings.TrimSpace(value), rest)
+	}
+	return ""
+}
+
 func indented(line string) bool { return strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t") }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func splitFrontMatter(lines []string) (front, body []string) {
+func splitFrontMatter(text string) (front, body []string) {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 	if end := slices.IndexFunc(lines[1:], isRule); isRule(lines[0]) && end >= 0 {
 		return lines[1 : end+1], lines[end+2:]

@@ -2,14 +2,14 @@
 package prompt
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 )
 
@@ -20,6 +20,9 @@ const maxFileBytes = 4 << 20
 type Finder struct {
 	Tree *workspace.Workspace // for the repository's files, whose links may lead anywhere
 	User *workspace.Workspace // for the user's own, which like the config file may lie outside a root
+
+	// Confined keeps the repository's files from leading outside it by a link, where Tree has no root that would.
+	Confined bool
 
 	Skipped []string // why each file that exists and was wanted is left out
 }
@@ -39,15 +42,20 @@ func readText(ws *workspace.Workspace, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	decoded, _ := textfile.Decode(data)
+	text := textfile.TrimBOM(string(decoded))
 	if strings.Contains(text, "\x00") {
 		return "", fault.New(fault.Binary, "%s is a binary file", path)
 	}
-	return strings.ToValidUTF8(text, "\uFFFD"), err
+	return strings.ToValidUTF8(text, "\uFFFD"), nil
 }
 
 // optional is readText for a file that need not be there.
 func (f *Finder) optional(ws *workspace.Workspace, path string) (string, bool) {
+	if f.Confined && ws == f.Tree && exists(path) && !leadsInto(ws, f.top(), path) {
+		f.Skipped = append(f.Skipped, path+" leads outside the repository")
+		return "", false
+	}
 	text, err := readText(ws, path)
 	f.skip(path, err)
 	return text, err == nil
@@ -82,4 +90,26 @@ func (f *Finder) forOwn(path string) *workspace.Workspace {
 		return f.Tree
 	}
 	return f.User
+}
+
+// top returns the git root, or outside a repository the working directory.
+func (f *Finder) top() string { return cmp.Or(gitRoot(f.Tree.Dir()), f.Tree.Dir()) }
+
+// folders returns those from the top down to the working directory.
+func (f *Finder) folders() []string {
+	dirs, top := []string{f.Tree.Dir()}, f.top()
+	for dirs[0] != top {
+		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
+	}
+	return dirs
+}
+
+// leadsInto reports whether path, with its links followed, lies in dir.
+func leadsInto(ws *workspace.Workspace, dir, path string) bool {
+	p, err := ws.Resolve(path)
+	if err != nil {
+		return true // reading it will say what is wrong
+	}
+	real, err := filepath.EvalSymlinks(dir)
+	return err == nil && workspace.Within(real, p.Real)
 }

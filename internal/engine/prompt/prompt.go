@@ -3,8 +3,6 @@ package prompt
 import (
 	_ "embed" // for the personas
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -40,67 +38,6 @@ func Persona(model string) (key, text string) {
 		key, text = "claude", claudeText
 	}
 	return key, commonText + "\n" + text
-}
-
-// Instructions are the text of one file that tells agents how to work.
-type Instructions struct {
-	Level string // "User", "Repository" or "Directory"
-	Path  string
-	Text  string
-}
-
-// Section returns the instructions as a part of a prompt.
-func (in Instructions) Section() string {
-	return fmt.Sprintf("# %s instructions\n\nFrom %s:\n\n%s", in.Level, in.Path, strings.ReplaceAll(in.Text, "\r\n", "\n"))
-}
-
-// Named returns the instructions in a file that must exist.
-func (f *Finder) Named(path string) ([]Instructions, error) {
-	text, err := readText(f.Tree, path)
-	return []Instructions{{"Repository", path, text}}, err
-}
-
-// Single returns the nearest instructions, if there are any: the working directory's, or else the git root's.
-func (f *Finder) Single() []Instructions {
-	names := []string{"CLAUDE.md", "AGENTS.md", "CONTEXT.md"}
-	dir := f.Tree.Dir()
-	found := f.first("Repository", dir, names)
-	if top := gitRoot(dir); found == nil && top != dir {
-		return f.first("Repository", top, names)
-	}
-	return found
-}
-
-// Layered returns the instructions of the user, the git root and the working directory, in that order.
-func (f *Finder) Layered() []Instructions {
-	names := []string{"AGENTS.md", "CLAUDE.md"}
-	home, _ := os.UserHomeDir()
-	found := f.first("User", home, []string{".codex/AGENTS.md", ".agents/AGENTS.md", ".claude/CLAUDE.md"})
-	dir := f.Tree.Dir()
-	top := gitRoot(dir)
-	found = append(found, f.first("Repository", top, names)...)
-	if top != dir {
-		found = append(found, f.first("Directory", dir, names)...)
-	}
-	return found
-}
-
-// first returns the first of the files names in dir that is not blank.
-func (f *Finder) first(level, dir string, names []string) []Instructions {
-	if dir == "" {
-		return nil
-	}
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		ws := f.Tree
-		if level == "User" {
-			ws = f.forOwn(path)
-		}
-		if text, _ := f.optional(ws, path); strings.TrimSpace(text) != "" {
-			return []Instructions{{level, path, text}}
-		}
-	}
-	return nil
 }
 
 // Environment returns the part of a prompt that says where and when the agent runs.

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,31 +16,33 @@ type Skill struct {
 	Description string `json:"description"`
 	Path        string `json:"path"`
 	Content     string `json:"content,omitempty"`
+	PeopleOnly  bool   `json:"disable_model_invocation,omitempty"` // a model is not told of it
 }
 
-// Skills returns, by name, the skills in dirs, or else in the repository. The first of a name wins.
+// Skills returns, by name, the skills in dirs, or else in the repository and then the user's own. The first of a name wins.
 func (f *Finder) Skills(dirs []string) []Skill {
 	var skills []Skill
 	for _, dir := range dirs {
 		skills = append(skills, f.skillsIn(f.forOwn(dir), dir)...)
 	}
 	if len(dirs) == 0 {
-		for _, dir := range defaultSkillDirs(f.Tree.Dir()) {
-			skills = append(skills, f.skillsIn(f.Tree, dir)...)
+		for _, base := range slices.Backward(f.folders()) {
+			for _, dir := range skillDirs(base) {
+				skills = append(skills, f.skillsIn(f.Tree, dir)...)
+			}
+		}
+		if home, err := os.UserHomeDir(); err == nil {
+			for _, dir := range skillDirs(home) {
+				skills = append(skills, f.skillsIn(f.forOwn(dir), dir)...)
+			}
 		}
 	}
 	slices.SortStableFunc(skills, func(a, b Skill) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(skills, func(a, b Skill) bool { return a.Name == b.Name })
 }
 
-func defaultSkillDirs(workDir string) []string {
-	for _, base := range []string{workDir, gitRoot(workDir)} {
-		dirs := []string{filepath.Join(base, ".claude", "skills"), filepath.Join(base, ".agents", "skills")}
-		if base != "" && slices.ContainsFunc(dirs, exists) {
-			return dirs
-		}
-	}
-	return nil
+func skillDirs(base string) []string {
+	return []string{filepath.Join(base, ".claude", "skills"), filepath.Join(base, ".agents", "skills")}
 }
 
 func (f *Finder) skillsIn(ws *workspace.Workspace, dir string) []Skill {
@@ -48,11 +51,11 @@ func (f *Finder) skillsIn(ws *workspace.Workspace, dir string) []Skill {
 	var skills []Skill
 	for _, name := range entries {
 		path := filepath.Join(dir, name, "SKILL.md")
-		if stem, ok := strings.CutSuffix(name, ".md"); ok && stem != "" && !exists(path) {
+		if stem, ok := strings.CutSuffix(name, ".md"); ok && stem != "" && !strings.EqualFold(stem, "README") && !exists(path) {
 			name, path = stem, filepath.Join(dir, name)
 		}
 		if text, ok := f.optional(ws, path); ok {
-			skills = append(skills, Skill{name, cmp.Or(describe(text), name), path, text})
+			skills = append(skills, Skill{name, cmp.Or(describe(text), name), path, text, peopleOnly(text)})
 		}
 	}
 	return skills

@@ -157,6 +157,9 @@ func (s *Service) refused(resp *http.Response, body []byte) error {
 	// OpenAI reports an empty account as a rate limit.
 	if status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests && problem.Type != "insufficient_quota" {
 		wait, asked := retryAfter(resp.Header)
+		if !asked {
+			wait, asked = problem.retryDelay()
+		}
 		return &Transient{err, wait, asked}
 	}
 	return err
@@ -191,16 +194,22 @@ func (s *Service) Garbled(body []byte) error {
 
 // A Problem is a server's account of a failure.
 type Problem struct {
-	Message string `json:"message"`
-	Type    string `json:"type"`
+	Message string          `json:"message"`
+	Type    string          `json:"type"`
+	Details json.RawMessage `json:"details"`
 
 	reported bool // in JSON, under "error"
 }
 
 // ProblemIn reads OpenAI's {"error":{"message":…}} or Exa's {"error":"…"}; of any other body, all is the message.
+// Gemini's compatible endpoint wraps the first in an array.
 func ProblemIn(body []byte) Problem {
 	var reply struct {
 		Error json.RawMessage `json:"error"`
+	}
+	var wrapped []json.RawMessage
+	if json.Unmarshal(body, &wrapped) == nil && len(wrapped) > 0 {
+		body = wrapped[0]
 	}
 	var p Problem
 	if json.Unmarshal(body, &reply) == nil && json.Unmarshal(reply.Error, &p) != nil {
@@ -208,6 +217,20 @@ func ProblemIn(body []byte) Problem {
 	}
 	p.reported, p.Message = p.Message != "", cmp.Or(p.Message, string(body))
 	return p
+}
+
+// retryDelay returns the wait in Google's RetryInfo, which comes with no header.
+func (p Problem) retryDelay() (time.Duration, bool) {
+	var details []struct {
+		RetryDelay string `json:"retryDelay"`
+	}
+	_ = json.Unmarshal(p.Details, &details) // other servers put other things there
+	for _, detail := range details {
+		if wait, err := time.ParseDuration(detail.RetryDelay); err == nil && wait >= 0 {
+			return wait, true
+		}
+	}
+	return 0, false
 }
 
 // retryAfter returns the wait that a server asks for.

@@ -19,6 +19,8 @@ type Request struct {
 	Instructions  string       `json:"instructions,omitempty"` // a file to use in place of those that would be found
 	NoEnvironment bool         `json:"no-environment,omitempty"`
 	Append        tool.Strings `json:"append,omitempty"`
+
+	Confined bool `json:"-"` // follow no link out of the repository
 }
 
 // Result is a system prompt, and what went into it.
@@ -40,11 +42,12 @@ func build(_ context.Context, env *tool.Env, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := findInstructions(finder, req)
+	finder.Confined = req.Confined
+	key, persona := engine.Persona(req.Model)
+	found, err := findInstructions(finder, req, key)
 	if err != nil {
 		return nil, err
 	}
-	key, persona := engine.Persona(req.Model)
 	result := &Result{Persona: key, Instructions: []string{}, Skipped: finder.Skipped}
 	parts := []string{persona}
 	for _, in := range found {
@@ -57,16 +60,16 @@ func build(_ context.Context, env *tool.Env, req Request) (*Result, error) {
 	return result, nil
 }
 
-func findInstructions(finder *engine.Finder, req Request) ([]engine.Instructions, error) {
+func findInstructions(finder *engine.Finder, req Request, persona string) ([]engine.Instructions, error) {
 	switch {
 	case req.Layered && req.Instructions != "":
 		return nil, fault.New(fault.Invalid, "--layered finds the instructions and --instructions names them; give one of the two")
 	case req.Layered:
-		return finder.Layered(), nil
+		return finder.Layered(persona), nil
 	case req.Instructions != "":
 		return finder.Named(req.Instructions)
 	}
-	return finder.Single(), nil
+	return finder.Single(persona), nil
 }
 
 func newFinder(env *tool.Env) (*engine.Finder, error) {

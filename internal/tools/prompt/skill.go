@@ -16,6 +16,8 @@ import (
 type SkillRequest struct {
 	Name string `json:"name,omitempty"`
 	Args string `json:"args,omitempty"`
+
+	ForModel bool `json:"-"` // leave out the skills that are for people alone
 }
 
 // SkillResult is one skill with its content, or the list without.
@@ -51,6 +53,9 @@ func loadSkill(_ context.Context, env *tool.Env, req SkillRequest) (*SkillResult
 		return nil, err
 	}
 	skills := finder.Skills(env.Config.SkillDirs)
+	if req.ForModel {
+		skills = forModels(skills)
+	}
 	if req.Name == "" {
 		return &SkillResult{Skills: withoutContent(skills), Skipped: finder.Skipped}, nil
 	}
@@ -70,7 +75,11 @@ func Skills(env *tool.Env) SkillList {
 	if err != nil {
 		return nil
 	}
-	return withoutContent(finder.Skills(env.Config.SkillDirs))
+	return withoutContent(forModels(finder.Skills(env.Config.SkillDirs)))
+}
+
+func forModels(skills []engine.Skill) []engine.Skill {
+	return slices.DeleteFunc(skills, func(s engine.Skill) bool { return s.PeopleOnly })
 }
 
 func withoutContent(skills []engine.Skill) SkillList {

@@ -23,6 +23,8 @@ type Request struct {
 
 	// Open returns the chosen tools, working under child, less any that its rights lack.
 	Open func(child *tool.Env, choice tool.Choice) (agent.Tools, error) `json:"-"`
+	// RootHere confines the agent to the working directory, if there is no root.
+	RootHere bool `json:"-"`
 	// Progress is where the steps go. An agent within an agent writes where that one does.
 	Progress io.Writer `json:"-"`
 }

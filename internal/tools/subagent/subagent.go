@@ -43,7 +43,13 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 	if req.Progress == nil || env.Withheld {
 		req.Progress = io.Discard
 	}
-	d := &delegation{env: env, req: req}
+	d := &delegation{env: env, caller: env, req: req}
+	if req.RootHere && !env.Workspace.Rooted() {
+		var err error
+		if d.env, err = env.WithRoot(env.Workspace.Dir()); err != nil {
+			return nil, err
+		}
+	}
 	defer d.close()
 	if err := d.prepare(ctx); err != nil {
 		return nil, err
@@ -53,8 +59,9 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 
 // A delegation is one call.
 type delegation struct {
-	env *tool.Env
-	req Request
+	env    *tool.Env // with the agent's root
+	caller *tool.Env
+	req    Request
 
 	kind         config.Agent
 	child        *tool.Env
@@ -100,7 +107,10 @@ func (d *delegation) prepare(ctx context.Context) (err error) {
 	if d.loop.Tools, err = d.req.Open(d.child, d.req.choice(d.kind, env.Rights.Choice)); err != nil {
 		return err
 	}
-	system, err := prompt.Tool.Call(ctx, d.child, prompt.Request{Model: cmp.Or(d.kind.Model, env.Config.Model.Name), Append: tool.Strings{subAgentPrompt, d.kind.Prompt}})
+	// The instructions may be above the working directory, and so outside a root that nobody asked for.
+	system, err := prompt.Tool.Call(ctx, d.caller, prompt.Request{
+		Model: cmp.Or(d.kind.Model, env.Config.Model.Name), Append: tool.Strings{subAgentPrompt, d.kind.Prompt}, Confined: d.env != d.caller,
+	})
 	if err == nil {
 		d.loop.System = system.Prompt
 	}
@@ -132,10 +142,11 @@ func (d *delegation) resume() (err error) {
 		return err
 	}
 	stored, now := d.conversation.Header, scope(d.env)
+	sameRoot := stored.Scope.Rooted == now.Rooted || !stored.Scope.Rooted && d.env != d.caller // nobody asked for a root, then or now
 	switch {
 	case d.req.Type != "" && d.req.Type != stored.Type:
 		return fault.New(fault.Invalid, "the agent %s is of type %q, not %q; resume it as that", id, stored.Type, d.req.Type)
-	case stored.Scope.Dir != now.Dir || stored.Scope.Rooted != now.Rooted || !slices.Equal(stored.Scope.DenyPaths, now.DenyPaths):
+	case stored.Scope.Dir != now.Dir || !sameRoot || !slices.Equal(stored.Scope.DenyPaths, now.DenyPaths):
 		return fault.New(fault.Denied, "the agent %s ran in %s, and remembers files from there; resume it with the same folder, root and deny_paths, or start a new one", id, stored.Scope.Dir)
 	}
 	if d.req.Toolset == "" && len(d.req.Tools) == 0 {
