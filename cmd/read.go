@@ -22,10 +22,10 @@ func newRead(a *app) *cobra.Command {
 
 The plain style prints the bytes as they are, numbered with -n or on a terminal.
 The agent styles stop at 1,900 lines or 30,000 bytes, and say how to go on.
-UTF-16 is decoded, an image or a PDF comes as a data: URL, and other binary
-files are refused.`,
+For them a notebook reads as its cells, and an image is scaled to what models
+take. UTF-16 with a byte-order mark is decoded. Other binary files are refused.`,
 		Example: `  adze read main.go
-  adze read server.log --range 120000,120050
+  adze read server.log --tail 50
   adze read --style opencode main.go --offset 2000 --limit 500`,
 		Args: operands(1, -1),
 		RunE: func(c *cobra.Command, args []string) error {
@@ -37,6 +37,10 @@ files are refused.`,
 	flags.IntVar(&req.Offset, "offset", 0, "skip the first `N` lines")
 	flags.Int("limit", 0, "show at most `N` lines; 0 is no limit")
 	flags.Var(&req.Range, "range", "show lines A to B, counted from 1; B may be -1 for the last")
+	flags.IntVar(&req.Tail, "tail", 0, "show the last `N` lines")
+	flags.IntVar(&req.Column, "column", 0, "start the first line at character `N`, to go on in a long one")
+	flags.StringVar(&req.Pages, "pages", "", "show the text of a PDF's pages `A-B`; needs pdftotext")
+	flags.StringVar(&req.Encoding, "encoding", "", "decode the file from `LABEL`, such as windows-1252 or utf-16le")
 	flags.BoolVarP(&req.Number, "number", "n", false, "number the lines in the plain style")
 	return c
 }

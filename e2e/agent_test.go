@@ -198,7 +198,7 @@ func TestAgentWorksAndResumes(t *testing.T) {
 	s.holds(m.request(0).raw, "alpha", `"Done."`, `"More"`, `"web_fetch"`)
 	s.fails("no stored agent", "agent", "x", "--resume", "../"+id)
 	s.fails("no stored agent", "agent", "x", "--resume", "000000000000")
-	s.fails("the same folder, root and deny_paths", "agent", "x", "--resume", id, "--root", ".")
+	s.fails("the same folder, root and deny_paths", "agent", "x", "--resume", id, "--root", "..")
 	s.fails("task is empty", "agent")
 
 	m.will(modelSays("Alone."))
@@ -312,14 +312,14 @@ func TestAgentMeetsBadReplies(t *testing.T) {
 
 func TestAgentSeesImagesOnlyIfTheModelCan(t *testing.T) {
 	s, m := newModelSite(t, "")
-	s.put("dot.gif", "GIF89a\x01\x00")
+	s.put("dot.gif", onePixelGIF)
 	s.put("sighted.toml", "[model]\nimages = true")
 	look := modelCalls("read", `{"file_path":"dot.gif"}`)
 	m.will(look, modelSays("ok"), look, modelSays("ok"))
 	s.adze(0, "agent", "p")
 	s.adze(0, "agent", "p", "--config", "sighted.toml")
 	s.holds(m.request(1).last(), "cannot be shown")
-	s.holds(m.request(3).last(), `{"type":"image_url","image_url":{"url":"data:image/gif;base64,R0lGODlhAQA="}}`)
+	s.holds(m.request(3).last(), `{"type":"image_url","image_url":{"url":"data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAkQBADs="}}`)
 }
 
 func TestAgentInterruptedCanBeResumed(t *testing.T) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -50,10 +51,40 @@ func TestMCPAnnotatesTools(t *testing.T) {
 	}
 }
 
+func TestMCPKeepsAHostWaiting(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	progress := func(context.Context, *mcp.ProgressNotificationClientRequest) { s.put("heard", "") }
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{ProgressNotificationHandler: progress})
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: s.command("mcp")}, nil)
+	s.must(err)
+	defer session.Close()
+	s.holds(session.InitializeResult().Instructions, "adze")
+	list, err := session.ListTools(t.Context(), nil)
+	s.must(err)
+	if list.Tools[0].Meta["anthropic/alwaysLoad"] != true {
+		t.Errorf("the first tool has the metadata %v", list.Tools[0].Meta)
+	}
+	call := &mcp.CallToolParams{Meta: mcp.Meta{"progressToken": 7}, Name: "bash", Arguments: json.RawMessage(`{"command":"until [ -e heard ]; do sleep 0.1; done","timeout":60000}`)}
+	_, err = session.CallTool(t.Context(), call)
+	s.must(err)
+	if !s.exists("heard") {
+		t.Error("no progress came while the call ran")
+	}
+}
+
+func TestMCPTakesAToolsOtherNames(t *testing.T) {
+	s := newSite(t)
+	s.put("a", "Oak\n")
+	c := s.connect("--toolset", "gemini")
+	c.expect("grep_search", `{"pattern":"oak"}`, "Found 1 matches")
+	c.expect("SEARCH_FILE_CONTENT", `{"pattern":"oak"}`, "No matches")
+}
+
 func TestMCPSendsImagesAndPDFsAsBlocks(t *testing.T) {
 	s := newSite(t)
-	const png, pdf = "\x89PNG\r\n\x1a\n\x00", "%PDF-1.4\n\x00"
-	s.put("a.png", png)
+	const pdf = "%PDF-1.4\n\x00%%EOF"
+	s.put("a.gif", onePixelGIF)
 	s.put("a b.pdf", pdf)
 	c := s.connect()
 	block := func(args string) mcp.Content {
@@ -61,7 +92,7 @@ func TestMCPSendsImagesAndPDFsAsBlocks(t *testing.T) {
 		s.must(err)
 		return result.Content[0]
 	}
-	if image, ok := block(`{"filePath":"a.png"}`).(*mcp.ImageContent); !ok || image.MIMEType != "image/png" || string(image.Data) != png {
+	if image, ok := block(`{"filePath":"a.gif"}`).(*mcp.ImageContent); !ok || image.MIMEType != "image/gif" || string(image.Data) != onePixelGIF {
 		t.Errorf("the image came as %+v", image)
 	}
 	file, ok := block(`{"filePath":"a b.pdf"}`).(*mcp.EmbeddedResource)

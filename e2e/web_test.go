@@ -25,6 +25,8 @@ func newWebSite(t *testing.T, config string, env ...string) *site {
 	return s
 }
 
+const onePixelGIF = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+
 func loopbackServer(t *testing.T, handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
@@ -45,7 +47,7 @@ func TestFetchFormats(t *testing.T) {
 		case "/old":
 			http.Redirect(w, r, "/docs/page", http.StatusMovedPermanently)
 		case "/dot":
-			io.WriteString(w, "GIF89a\x01\x00")
+			io.WriteString(w, onePixelGIF)
 		case "/app":
 			io.WriteString(w, "<html><script>render()</script>")
 		case "/query":
@@ -64,7 +66,7 @@ func TestFetchFormats(t *testing.T) {
 	s.prints("f(x)\n", "call", "web_fetch", `{"prompt":"Sum up the page (`+site+`/query?q=f(x))."}`)
 	s.prints(markdown, "call", "web_fetch", `{"url":"`+site+`/old","prompt":"Sum it up."}`)
 	s.adze(2, "call", "web_fetch", `{"prompt":"Compare `+site+` and `+site+`/old"}`)
-	s.prints("data:image/gif;base64,R0lGODlhAQA=\n", "fetch", site+"/dot")
+	s.prints("data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAkQBADs=\n", "fetch", site+"/dot")
 	stdout, _ := s.adze(0, "call", "web_fetch", `{"url":"`+site+`/dot"}`, "--json")
 	s.holds(stdout, `"type":"image"`, `"mimeType":"image/gif"`)
 	stdout, _ = s.adze(0, "fetch", site+"/old", "--json")

@@ -27,6 +27,7 @@ type Profile struct {
 	ListSkips []string // names of folders that ls leaves out, and tells of
 
 	CountLines     bool // read finds a file's number of lines, even where that takes reading on to its end
+	NoGIF          bool // its models take no GIF
 	SnippetContext int  // a change gives its new lines, with this many either side
 	ShellDetails   bool // sh gives each command, its folder, its jobs and its process group
 }

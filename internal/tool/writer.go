@@ -60,8 +60,8 @@ func (w *Writer) Warn(messages ...string) {
 	}
 }
 
-// Note prints a note in brackets.
-func (w *Writer) Note(note string) { fmt.Fprintf(w, "(%s)\n", note) }
+// Note prints a note in brackets. Flags and commands in it are given as the caller knows them.
+func (w *Writer) Note(note string) { fmt.Fprintf(w, "(%s)\n", Reword(w.Names, note)) }
 
 // Notes prints a blank line, and then each note on one line.
 func (w *Writer) Notes(notes []string) {

@@ -13,11 +13,16 @@ import (
 // named finds a tool without regard to case, since models that know Read and Bash call them so.
 func named(tools []entry, name string) (entry, bool) {
 	name = strings.ToLower(name)
-	i := slices.IndexFunc(tools, func(t entry) bool { return t.name == name || slices.Contains(t.aliases, name) })
-	if i < 0 {
-		return entry{}, false
+	for _, t := range tools {
+		if t.name == name || slices.Contains(t.aliases, name) {
+			return t, true
+		}
+		if variant, ok := named(t.variants, name); ok {
+			variant.set = t.set
+			return variant, true
+		}
 	}
-	return tools[i], true
+	return entry{}, false
 }
 
 func names(tools []entry) []string {

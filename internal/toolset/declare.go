@@ -81,10 +81,16 @@ func (s *Set) Declare(format string) ([]any, error) {
 
 // An MCPTool is a tool as tools/list gives it.
 type MCPTool struct {
+	Meta        Meta           `json:"_meta"`
 	Annotations Annotations    `json:"annotations"`
 	Description string         `json:"description"`
 	InputSchema *params.Schema `json:"inputSchema"`
 	Name        string         `json:"name"`
+}
+
+// Meta holds what single hosts want to know of a tool.
+type Meta struct {
+	AlwaysLoad bool `json:"anthropic/alwaysLoad"` // or Claude Code hides it until the model searches for tools
 }
 
 // Annotations tell a host what a tool may do, and so whether to ask the user first.
@@ -107,7 +113,7 @@ func (s *Set) MCPTools() []MCPTool {
 func (s *Set) mcpTool(e entry, f Function) MCPTool {
 	effect := e.tool.Effect
 	readOnly := effect == tool.Reads || effect == tool.Network || s.env.Config.Guard.ReadOnly
-	return MCPTool{Name: f.Name, Description: f.Description, InputSchema: f.Parameters, Annotations: Annotations{
+	return MCPTool{Meta: Meta{AlwaysLoad: true}, Name: f.Name, Description: f.Description, InputSchema: f.Parameters, Annotations: Annotations{
 		ReadOnly: readOnly, Idempotent: readOnly, Destructive: !readOnly, OpenWorld: effect != tool.Reads && effect != tool.Writes,
 	}}
 }

@@ -18,6 +18,7 @@ import (
 type entry struct {
 	name        string
 	aliases     []string // other names that a call may use
+	variants    []entry  // come with it under their own names, but are not declared
 	description string   // {results}, {lines} and {bytes} stand for the limits in force
 	spelling    params.Spelling
 	tool        tool.Info // the one that it calls, whose effect it has

@@ -160,7 +160,7 @@ func (a *patchArgs) respond(ctx context.Context, env *tool.Env) (Result, error) 
 		io.WriteString(w, answer("completed", lines.String()))
 	}))
 	if err != nil {
-		return Result{}, saidAs(answer("failed", "Error: "+operationError(err)), err)
+		return Result{}, saidAs(answer("failed", "Error: "+tool.Reword(env.Names, operationError(err))), err)
 	}
 	return result, nil
 }

@@ -1,34 +1,48 @@
 package toolset
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"path/filepath"
 
 	"adze/internal/base/config"
+	"adze/internal/base/fault"
 	"adze/internal/tool"
+	"adze/internal/tools/find"
 	"adze/internal/tools/read"
 )
 
-const readDescription = "Read a text file, an image or a PDF. Text comes up to {lines} lines or {bytes} bytes at a time; a note says how to get more. " +
-	"To find a place in a large file, search first and read around it. Read several files in parallel calls."
+const readDescription = "Read a text file, a notebook, an image or a PDF, or list a folder. Gives up to {lines} lines or {bytes} bytes; a note says how to get more. " +
+	"In a large file, search first and read around the match."
 
 const numbersAreNotText = " The line numbers and the bar are not part of the file."
 
-type readArgs struct {
-	filePath
-	Offset int `param:"offset,min=0" doc:"How many lines to skip."`
-	Limit  int `param:"limit,min=0" doc:"How many lines to read."`
+// readOptions are the parameters that follow the offset, which the sets count in different ways.
+type readOptions struct {
+	Limit    int    `param:"limit,min=0" doc:"How many lines to read."`
+	Tail     int    `param:"tail,min=0" doc:"Read this many last lines."`
+	Column   int    `param:"column,min=0" doc:"Start a long line at this character."`
+	Pages    string `param:"pages,loose" doc:"Read these pages of a PDF as text: 1-5."`
+	Encoding string `param:"encoding" doc:"If not UTF-8, such as gbk."`
 }
 
-func (a readArgs) request() read.Request {
-	return read.Request{Path: tool.Strings{a.Path}, Offset: a.Offset, Limit: positive(a.Limit)}
+func (a readOptions) request(path string, skip int) read.Request {
+	return read.Request{
+		Path: tool.Strings{path}, Offset: skip, Limit: positive(a.Limit), Tail: a.Tail, Column: a.Column, Pages: a.Pages, Encoding: a.Encoding,
+	}
+}
+
+type readArgs struct {
+	filePath
+	Offset int `param:"offset,min=0" doc:"How many lines to skip: 0 starts at line 1."`
+	readOptions
 }
 
 func opencodeRead() entry {
 	t := entry{name: "read", tool: read.Tool.Info, description: readDescription + numbersAreNotText, spelling: camelCase}
 	return define(t, func(ctx context.Context, env *tool.Env, a readArgs) (Result, error) {
-		return readFile(ctx, env, a.request())
+		return readFile(ctx, env, a.request(a.Path, a.Offset))
 	})
 }
 
@@ -36,11 +50,11 @@ func claudeRead() entry {
 	type args struct {
 		filePath
 		Offset int `param:"offset,min=0" doc:"The first line to read, counted from 1."`
-		Limit  int `param:"limit,min=0" doc:"How many lines to read."`
+		readOptions
 	}
 	t := entry{name: "read", tool: read.Tool.Info, description: readDescription + numbersAreNotText}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-		req := readArgs{a.filePath, max(0, a.Offset-1), a.Limit}.request()
+		req := a.request(a.Path, max(0, a.Offset-1))
 		result, err := readFile(ctx, env, req)
 		if result.NextOffset > 0 {
 			result.NextOffset++
@@ -57,7 +71,7 @@ func geminiRead() entry {
 	}
 	t := entry{name: "read_file", tool: read.Tool.Info, description: readDescription}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-		req := a.request()
+		req := a.request(a.Path, a.Offset)
 		if a.StartLine != 0 || a.EndLine != 0 {
 			req.Range = (read.LineRange{First: max(1, a.StartLine), Last: a.EndLine})
 			if a.EndLine == 0 {
@@ -72,6 +86,9 @@ func geminiRead() entry {
 
 func readFile(ctx context.Context, env *tool.Env, req read.Request) (Result, error) {
 	r, err := read.Tool.Call(ctx, env, req)
+	if fault.CodeOf(err) == fault.IsDirectory {
+		return listFolder(ctx, env, req)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -82,11 +99,28 @@ func readFile(ctx context.Context, env *tool.Env, req read.Request) (Result, err
 	return result, nil
 }
 
+// listFolder answers a read of a folder with all that is directly in it.
+func listFolder(ctx context.Context, env *tool.Env, req read.Request) (Result, error) {
+	style := env.Style
+	style.ListSkips = nil
+	limit := cmp.Or(req.Limit, new(0))
+	r, err := find.Ls.Call(ctx, env.WithStyle(style), find.LsRequest{Path: req.Path[0], MaxDepth: new(1), Limit: limit, Hidden: true, NoIgnore: true})
+	if err != nil {
+		return Result{}, err
+	}
+	result := printed(env, r)
+	result.Truncated = r.Truncated
+	return result, nil
+}
+
 // describeFile sets the fields that say what part of a file the text is, or that it is an image or a PDF.
 func (r *Result) describeFile(env *tool.Env, f *read.File) {
 	r.Truncated, r.NextOffset = f.Truncated || len(f.CutLines) > 0, f.NextOffset
 	if f.MIME != "" {
 		r.Media = &Media{URI: fileURI(env.Workspace.Dir(), f.Path), MIME: f.MIME, Data: f.Data}
+		for _, note := range f.Notes {
+			r.Media.Note += "(" + note + ")\n"
+		}
 	}
 }
 

@@ -91,7 +91,7 @@ func openaiShell() entry {
 		env = printing(env, func(w *tool.Writer, r *shell.Result) { io.WriteString(w, answer(r)) })
 		r, err := action.run(ctx, env)
 		if err != nil { // the API has no other way to say so; the status is that of 'adze sh'
-			failure := commandOutput{Stderr: env.Style.ErrorText(err), Outcome: shell.Outcome{Type: shell.Exited, ExitCode: new(125)}}
+			failure := commandOutput{Stderr: tool.Reword(env.Names, env.Style.ErrorText(err)), Outcome: shell.Outcome{Type: shell.Exited, ExitCode: new(125)}}
 			return Result{}, saidAs(answer(r, failure), err)
 		}
 		return Result{Text: answer(r), Truncated: slices.ContainsFunc(r.Output, func(out shell.Output) bool { return out.Truncated != nil })}, nil

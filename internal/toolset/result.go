@@ -74,14 +74,18 @@ type Resource struct {
 
 // Blocks returns the result as MCP content.
 func (r Result) Blocks() []Block {
-	switch m := r.Media; {
-	case m == nil:
+	m := r.Media
+	if m == nil {
 		return []Block{{Type: "text", Text: r.Text}}
-	case strings.HasPrefix(m.MIME, "image/"):
-		return []Block{{Type: "image", MIME: m.MIME, Data: m.Data}}
-	default:
-		return []Block{{Type: "resource", Resource: &Resource{m.URI, m.MIME, m.Data}}}
 	}
+	blocks := []Block{{Type: "resource", Resource: &Resource{m.URI, m.MIME, m.Data}}}
+	if strings.HasPrefix(m.MIME, "image/") {
+		blocks[0] = Block{Type: "image", MIME: m.MIME, Data: m.Data}
+	}
+	if m.Note != "" {
+		blocks = append(blocks, Block{Type: "text", Text: m.Note})
+	}
+	return blocks
 }
 
 // MarshalJSON writes what 'call --json' prints.

@@ -90,18 +90,19 @@ func (e *entry) textOf(env *tool.Env, err error) string {
 	if said, ok := errors.AsType[saidError](err); ok {
 		return said.text
 	}
+	text := env.Style.ErrorText(err)
 	if e.errorText != nil {
-		return e.errorText(err)
+		text = e.errorText(err)
 	}
-	return env.Style.ErrorText(err)
+	return tool.Reword(env.Names, text)
 }
 
-// Resolve returns the name under which the set offers the tool that a call names. It logs the call of one that is not offered.
-func (s *Set) Resolve(name string, args []byte) (string, error) {
-	if e, ok := named(s.entries, name); ok {
-		return e.name, nil
+// Check refuses, and logs, a call of a tool that the set does not have under any of its names.
+func (s *Set) Check(name string, args []byte) error {
+	if _, ok := named(s.entries, name); ok {
+		return nil
 	}
-	return "", s.refuse(name, args)
+	return s.refuse(name, args)
 }
 
 // refuse logs a call of a tool that the set lacks, and returns the reason.

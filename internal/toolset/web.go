@@ -77,6 +77,9 @@ func (a fetchArgs) fetch(ctx context.Context, env *tool.Env, timeout int, unit t
 	result.Truncated = r.Truncated != nil
 	if len(r.Data) > 0 {
 		result.Media = &Media{URI: r.URL, MIME: r.MIME, Data: r.Data}
+		if r.Note != "" {
+			result.Media.Note = "(" + r.Note + ")\n"
+		}
 	}
 	return result, nil
 }

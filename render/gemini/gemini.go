@@ -17,7 +17,7 @@ var Style = tool.Style{
 	Name: "gemini",
 	Profile: tool.Profile{
 		Agent: true, IgnoreFile: ".geminiignore", AbsolutePaths: true, ListDepth: 1, ListLimit: 500,
-		CountLines: true, SnippetContext: 5, ShellDetails: true,
+		CountLines: true, NoGIF: true, SnippetContext: 5, ShellDetails: true,
 	},
 	Render: render,
 	Error:  errorText,

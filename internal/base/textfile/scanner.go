@@ -42,20 +42,23 @@ func NewScannerAs(ctx context.Context, in *bufio.Reader, named encoding.Encoding
 	if named != nil {
 		text = named.NewDecoder().Reader(in)
 	}
-	return &Scanner{in: bufio.NewReaderSize(checked{ctx, text}, in.Size())}
+	return &Scanner{in: bufio.NewReaderSize(&checked{ctx: ctx, Reader: text}, in.Size())}
 }
 
+// checked ends a text at its first NUL, or when ctx is done.
 type checked struct {
 	ctx context.Context
 	io.Reader
+	binary bool // it stays so, although bufio reports an error only once
 }
 
-func (c checked) Read(b []byte) (int, error) {
+func (c *checked) Read(b []byte) (int, error) {
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
 	n, err := c.Reader.Read(b)
-	if bytes.IndexByte(b[:n], 0) >= 0 {
+	c.binary = c.binary || bytes.IndexByte(b[:n], 0) >= 0
+	if c.binary {
 		return 0, ErrBinary
 	}
 	return n, err
@@ -123,9 +126,10 @@ func firstLines(block []byte, n int) ([]byte, int) {
 
 // A Line is a line as a model should see it: valid UTF-8, with no line ending or byte-order mark.
 type Line struct {
-	Text string
-	Cut  bool // only its start is in Text
-	Last bool // no newline ended it
+	Text    string
+	Cut     bool // only its start is in Text
+	Last    bool // no newline ended it
+	Invalid bool // it holds bytes that are not UTF-8, as far as it was kept
 }
 
 // Next passes one line, and returns up to maxChars characters of it.
@@ -142,8 +146,16 @@ func (s *Scanner) Next(maxChars int) (Line, error) {
 	if start == 0 {
 		text = TrimBOM(text)
 	}
-	chars := bytes.Runes(text) // each invalid byte becomes U+FFFD
-	return Line{Text: string(chars[:min(len(chars), maxChars)]), Cut: len(chars) > maxChars, Last: s.line == start}, nil
+	end := 0
+	for chars := 0; chars < maxChars && end < len(text); chars++ {
+		_, size := utf8.DecodeRune(text[end:])
+		end += size
+	}
+	line := Line{Text: string(text[:end]), Cut: end < len(text), Last: s.line == start, Invalid: !utf8.Valid(text[:end])}
+	if line.Invalid {
+		line.Text = string([]rune(line.Text)) // each invalid byte becomes U+FFFD
+	}
+	return line, nil
 }
 
 // prefix keeps the start of what is written to it.

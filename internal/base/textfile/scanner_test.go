@@ -32,7 +32,8 @@ func FuzzScanner(f *testing.F) {
 		lines[0] = strings.TrimPrefix(lines[0], "\uFEFF")
 		for i := int(skip); i < len(lines); i++ {
 			chars := []rune(strings.TrimSuffix(strings.TrimSuffix(lines[i], "\r\n"), "\n"))
-			want := Line{string(chars[:min(len(chars), int(maxChars))]), len(chars) > int(maxChars), i == len(lines)-1}
+			want := Line{Text: string(chars[:min(len(chars), int(maxChars))]), Cut: len(chars) > int(maxChars), Last: i == len(lines)-1}
+			want.Invalid = !strings.HasPrefix(lines[i], want.Text)
 			if got, err := s.Next(int(maxChars)); got != want || err != nil {
 				t.Fatalf("line %d is %+v, %v; want %+v", i+1, got, err, want)
 			}

@@ -120,12 +120,14 @@ func (w *Workspace) ReadInput(name string, limit int64) ([]byte, error) {
 }
 
 // ReadAll reads f to its end, and refuses more than limit bytes, a whole number of MiB.
-func ReadAll(name string, f *os.File, limit int64) ([]byte, error) {
+func ReadAll(name string, r io.Reader, limit int64) ([]byte, error) {
 	tooLarge := fault.New(fault.TooLarge, "%s is over the limit of %d MiB", name, limit>>20)
-	if info, err := f.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge
+	if f, ok := r.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Size() > limit {
+			return nil, tooLarge
+		}
 	}
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err != nil {
 		return nil, fault.Path(name, err)
 	}

@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (r *Result) fit(b *tool.Budget) {
 	}
 	lines := b.Fit(1, longest, func(n int) {
 		for i, f := range all {
-			r.Files[i] = f.first(n, b.Bytes)
+			r.Files[i] = f.keep(n, b.Bytes)
 		}
 	})
 	if lines > 1 || len(all) < 2 {
@@ -49,18 +50,20 @@ func (r *Result) fit(b *tool.Budget) {
 // lines returns how many lines the text has, without the empty one after a last newline.
 func (f *File) lines() int { return strings.Count(tool.EndLine(f.Text), "\n") }
 
-// first returns the file with no more than n lines, cut by a budget of so many bytes.
-func (f File) first(n, bytes int) File {
+// keep returns the file with no more than n lines, cut by a budget of so many bytes.
+func (f File) keep(n, bytes int) File {
 	if n >= f.lines() {
 		return f
 	}
-	f.Text, f.EndLine = tool.FirstLines(f.Text, n), f.StartLine+n-1
-	f.Truncated, f.NextOffset, f.ByteLimit = true, f.EndLine, bytes
-	if within, _ := slices.BinarySearch(f.CutLines, f.EndLine+1); within > 0 {
-		f.CutLines = f.CutLines[:within]
+	if f.tail {
+		dropped := f.lines() - n
+		f.Text, f.StartLine = f.Text[len(tool.FirstLines(f.Text, dropped)):], f.StartLine+dropped
+		f.Notes = append(slices.Clip(f.Notes), fmt.Sprintf("Only the last %d lines fit in %d bytes.", n, bytes))
 	} else {
-		f.CutLines = nil
+		f.Text, f.EndLine = tool.FirstLines(f.Text, n), f.StartLine+n-1
+		f.Truncated, f.NextOffset, f.ByteLimit = true, f.EndLine, bytes
 	}
+	f.CutLines = slices.DeleteFunc(slices.Clone(f.CutLines), func(line int) bool { return line < f.StartLine || line > f.EndLine })
 	return f
 }
 
@@ -68,10 +71,11 @@ func (f File) first(n, bytes int) File {
 // which is known only now that the page has its final length.
 func (s source) record(env *tool.Env, f *File) {
 	span := s.span
+	span.First = max(span.First, f.StartLine)
 	if f.Truncated {
 		span.Last = f.EndLine
 	}
-	if env.Agent() && f.MIME == "" && !f.Repeated && env.Repeats(s.real, s.digest, span) {
+	if env.Agent() && f.MIME == "" && !f.Repeated && !f.partial && env.Repeats(s.real, s.digest, span) {
 		f.Repeated, f.Text, f.CutLines = true, "", nil
 	}
 	env.UpdateRecord(s.real, func(record *session.Record) {
@@ -79,7 +83,7 @@ func (s source) record(env *tool.Env, f *File) {
 		switch {
 		case f.Repeated:
 			record.Skip(span)
-		case f.CutLines == nil: // else a part of those lines is still unseen
+		case len(f.CutLines) == 0 && !f.partial: // else a part of those lines is still unseen
 			record.Show(span)
 		}
 	})

@@ -1,8 +1,10 @@
 package read
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,8 +52,8 @@ func (r *Result) WriteFiles(w *tool.Writer, text func(*tool.Writer, *File)) {
 		default:
 			text(w, f)
 		}
-		if len(f.CutLines) > 0 {
-			w.Aside("(" + f.cutLinesNote() + ")")
+		for _, note := range f.notes(w) {
+			w.Aside("(" + note + ")")
 		}
 	}
 	if r.Omitted > 0 {
@@ -84,8 +86,23 @@ func (f *File) writeNumberedLines(w io.Writer) {
 	}
 }
 
+func (f *File) notes(w *tool.Writer) []string {
+	notes := slices.Clip(f.Notes)
+	if f.Repeated {
+		return nil
+	}
+	if f.invalid {
+		notes = append(notes, f.Path+" is not UTF-8, so some bytes show as U+FFFD."+
+			w.Advise("If you know its encoding, give that as %s, such as windows-1252, shift_jis or gbk.", "encoding"))
+	}
+	if len(f.CutLines) > 0 {
+		notes = append(notes, f.cutLinesNote(w))
+	}
+	return notes
+}
+
 // cutLinesNote says which of a file's lines are not shown whole, and how to see them.
-func (f *File) cutLinesNote() string {
+func (f *File) cutLinesNote(w *tool.Writer) string {
 	const listed = 5
 	var numbers []string
 	for _, line := range f.CutLines[:min(len(f.CutLines), listed)] {
@@ -98,8 +115,9 @@ func (f *File) cutLinesNote() string {
 	if more := len(f.CutLines) - listed; more > 0 {
 		which += fmt.Sprintf(" and %d more", more)
 	}
-	return fmt.Sprintf("%s of %s: cut at %d characters. To see the rest, grep for a part of it, or use a shell command such as cut -c %d-",
-		which, f.Path, tool.MaxLineChars, tool.MaxLineChars+1)
+	shown := max(f.column-1, 0) + tool.MaxLineChars
+	advice := w.Advise("To see the rest, read that line with %s "+strconv.Itoa(shown+1)+".", "column")
+	return fmt.Sprintf("%s of %s: cut at %d characters.%s", which, f.Path, shown, cmp.Or(advice, " To see the rest, search for a part of it."))
 }
 
 // A Snippet is some lines of a file, as the agent styles show lines.
@@ -141,11 +159,8 @@ func (r *ViewResult) WriteText(w *tool.Writer) {
 		if r.Truncated {
 			w.Note(fmt.Sprintf("Showing lines %d-%d of %d. Use the range [%d, -1] for more.", r.StartLine, r.EndLine, r.TotalLines, r.EndLine+1))
 		}
-		if len(r.CutLines) > 0 {
-			w.Note(r.cutLinesNote())
-		}
 	}
-	for _, note := range r.Notes {
+	for _, note := range r.notes(w) {
 		w.Note(note)
 	}
 }

@@ -29,7 +29,6 @@ type ViewResult struct {
 	Folder       bool     `json:"folder,omitempty"`
 	Entries      []string `json:"entries,omitempty"` // folders end in a slash
 	TotalEntries int      `json:"total_entries,omitempty"`
-	Notes        []string `json:"notes,omitempty"`
 
 	env    *tool.Env
 	source source
@@ -92,7 +91,7 @@ func (r *ViewResult) Cut(_ context.Context, b *tool.Budget) {
 		return
 	}
 	whole := r.File
-	b.Fit(1, max(whole.lines(), 1), func(n int) { r.File = whole.first(n, b.Bytes) })
+	b.Fit(1, max(whole.lines(), 1), func(n int) { r.File = whole.keep(n, b.Bytes) })
 	if digest := r.source.digest; digest != "" {
 		r.env.UpdateRecord(r.source.real, func(record *session.Record) { record.Know(digest) })
 	}
@@ -110,25 +109,16 @@ func viewFile(ctx context.Context, env *tool.Env, file *os.File, size int64, req
 	}
 	s := textfile.NewScanner(ctx, in)
 	if err = s.Copy(io.Discard, skip); err == nil && s.Line() > skip {
-		if env.Agent() {
-			err = takeCapped(f, s, take, env.Limits())
-		} else {
-			err = r.takeBytes(f, s)
-		}
+		err = r.takeLines(f, s)
 	}
 	if err == nil {
 		err = s.Copy(io.Discard, tool.Unlimited)
 	}
-	if errors.Is(err, textfile.ErrBinary) {
-		return nil, fault.New(fault.Binary, "%s is a binary file (it holds a NUL byte); look at it with a program such as file or xxd", req.Path)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, explain(req.Path, file, err)
 	}
 	// The empty line after a last newline is not shown or counted, but a range may name it.
-	f.TotalLines = s.Line()
-	if !s.InLine() {
-		f.TotalLines--
-	}
+	f.TotalLines = countedLines(s)
 	if skip >= s.Line() || env.Agent() && req.Range.Last > s.Line() {
 		return nil, &RangeError{Path: req.Path, Range: req.Range, Lines: f.TotalLines}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
+	"adze/internal/engine/media"
 	engine "adze/internal/engine/web"
 	"adze/internal/tool"
 )
@@ -27,6 +28,7 @@ type FetchRequest struct {
 // FetchResult is a page.
 type FetchResult struct {
 	engine.Page
+	Note      string     `json:"note,omitempty"` // what was done to an image
 	Truncated *tool.Clip `json:"truncated,omitempty"`
 }
 
@@ -47,7 +49,15 @@ func fetch(ctx context.Context, env *tool.Env, req FetchRequest) (*FetchResult, 
 	if err != nil {
 		return nil, err
 	}
-	return &FetchResult{Page: *page}, nil
+	r := &FetchResult{Page: *page}
+	if env.Agent() && len(page.Data) > 0 {
+		sent, err := media.Prepare(page.URL, media.File{MIME: page.MIME, Data: page.Data}, media.Options{NoGIF: env.Style.NoGIF})
+		if err != nil {
+			return nil, err
+		}
+		r.MIME, r.Data, r.Note = sent.MIME, sent.Data, sent.Note
+	}
+	return r, nil
 }
 
 // Cut keeps the start of a long page, and saves all of it.
@@ -58,7 +68,7 @@ func (r *FetchResult) Cut(_ context.Context, b *tool.Budget) {
 // WriteText prints the page, and where to find the rest of a long one.
 func (r *FetchResult) WriteText(w *tool.Writer) {
 	r.WritePage(w)
-	if note := r.EmptyNote(); note != "" {
+	if note := cmp.Or(r.Note, r.EmptyNote()); note != "" {
 		w.Note(note)
 	}
 	r.Truncated.WriteNotes(w)

@@ -64,7 +64,12 @@ func fold(name string) string {
 }
 
 func (f *field) answersTo(name string) bool {
-	same := func(own string) bool { return fold(own) == fold(name) }
+	same := func(own string) bool {
+		if strings.HasPrefix(own, "-") { // -A is not -a
+			return own == name
+		}
+		return fold(own) == fold(name)
+	}
 	return same(f.name) || slices.ContainsFunc(f.aliases, same)
 }
 
@@ -74,17 +79,24 @@ func blank(raw json.RawMessage) bool { return string(raw) == "null" || string(ra
 func (d decoder) object(target reflect.Value, members map[string]json.RawMessage, prefix string) error {
 	fields := fieldsOf(target.Type(), d.spelling)
 	chosen := make([]string, len(fields)) // the member that each field gets
+	var unknown []string
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.answersTo(name) })
 		switch raw := members[name]; {
 		case string(raw) == "null", blank(raw) && (i < 0 || chosen[i] != ""):
+		case i < 0 && prefix == "" && fold(name) == "waitforprevious": // Gemini CLI adds it to every tool, and passes it on
 		case i < 0:
-			return fault.New(fault.Invalid, "There is no parameter `%s%s`. Send %s.", prefix, clip(name), d.form(target.Type()))
+			unknown = append(unknown, "`"+prefix+clip(name)+"`")
 		case chosen[i] == "" || blank(members[chosen[i]]):
 			chosen[i] = name
 		case !bytes.Equal(raw, members[chosen[i]]):
 			return fault.New(fault.Invalid, "`%s%s` and `%[1]s%[3]s` are the same parameter, with different values. Send one of them.", prefix, chosen[i], name)
 		}
+	}
+	if len(unknown) == 1 {
+		return fault.New(fault.Invalid, "There is no parameter %s. Send %s.", unknown[0], d.form(target.Type()))
+	} else if len(unknown) > 1 {
+		return fault.New(fault.Invalid, "There are no parameters %s. Send %s.", strings.Join(unknown, ", "), d.form(target.Type()))
 	}
 	for i, f := range fields {
 		raw := members[chosen[i]]
@@ -93,6 +105,9 @@ func (d decoder) object(target reflect.Value, members map[string]json.RawMessage
 				return fault.New(fault.Invalid, "Parameter `%s%s` is required: %s.", prefix, f.name, d.fieldForm(f))
 			}
 			continue
+		}
+		if f.loose && raw[0] >= '0' && raw[0] <= '9' {
+			raw = strconv.AppendQuote(nil, string(raw))
 		}
 		value, name := target.FieldByIndex(f.Index), prefix+chosen[i]
 		err := d.value(value, raw, name)

@@ -71,7 +71,7 @@ func TestDecodeNamesTheParameterAndItsForm(t *testing.T) {
 
 func TestSchemaHasTheDocumentedFieldsInOrder(t *testing.T) {
 	const want = `{"type":"object","properties":{"filePath":{"type":"string","description":"A \u003cfile\u003e."},` +
-		`"text":{"type":"string","description":"Text."},"limit":{"type":"integer","description":"Limit.","minimum":0}},"required":["filePath"]}`
+		`"text":{"type":"string","description":"Text."},"limit":{"type":"integer","description":"Limit."}},"required":["filePath"]}`
 	if got, err := json.Marshal(SchemaOf[sample](CamelCase)); string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}

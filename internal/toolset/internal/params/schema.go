@@ -3,8 +3,8 @@
 //
 // A field is a string, bool, int or float64, a pointer to one, or a struct or slice of such. Its tags:
 //
-//	param:"file_path,required"   its name; other options are "bare", "min=N" and "expected"
-//	doc:"..."                    its description; without one it is accepted, but not in the schema
+//	param:"file_path,required"   its name; other options are "bare", "loose", "min=N" and "expected"
+//	doc:"..."                    its description; without one it is accepted, but not in the schema. "-" is for a name that says it all.
 //	alias:"path,file"            other names for it
 //	flag:"all"                   the command's flag that it stands for, if that has another name
 //	enum:"a,b"                   the values that it may have
@@ -13,6 +13,7 @@
 // null and "" mean absent, but for a *string, where "" is a value. A bare field
 // takes the whole input when that is not a JSON object. An expected one is required
 // in the schema, but the tool has other forms, and sees to its absence itself.
+// A loose string may also come as a number. A name that starts with a dash, such as -A, is compared exactly.
 package params
 
 import (
@@ -29,7 +30,6 @@ type Schema struct {
 	Type        string     `json:"type"`
 	Description string     `json:"description,omitempty"`
 	Enum        []string   `json:"enum,omitempty"`
-	Minimum     *int       `json:"minimum,omitempty"`
 	Items       *Schema    `json:"items,omitempty"`
 	Properties  properties `json:"properties,omitzero"`
 	Required    []string   `json:"required,omitempty"`
@@ -73,7 +73,7 @@ const (
 )
 
 func (s Spelling) of(name string) string {
-	if s == SnakeCase {
+	if s == SnakeCase || strings.HasPrefix(name, "-") {
 		return name
 	}
 	words := strings.Split(name, "_")
@@ -85,10 +85,10 @@ func (s Spelling) of(name string) string {
 
 type field struct {
 	reflect.StructField
-	name, doc                string
-	aliases, enum            []string
-	required, expected, bare bool
-	min                      *int
+	name, doc                       string
+	aliases, enum                   []string
+	required, expected, bare, loose bool
+	min                             *int
 }
 
 func fieldsOf(t reflect.Type, spelling Spelling) []field {
@@ -103,6 +103,7 @@ func fieldsOf(t reflect.Type, spelling Spelling) []field {
 		}
 		f := field{StructField: sf, name: spelling.of(options[0]), doc: sf.Tag.Get("doc"), aliases: tag("alias"), enum: tag("enum")}
 		f.required, f.bare = slices.Contains(options[1:], "required"), slices.Contains(options[1:], "bare")
+		f.loose = slices.Contains(options[1:], "loose")
 		f.expected = f.required || slices.Contains(options[1:], "expected")
 		for _, option := range options[1:] {
 			if least, err := strconv.Atoi(strings.TrimPrefix(option, "min=")); err == nil {
@@ -138,7 +139,7 @@ func schemaOf(t reflect.Type, spelling Spelling) *Schema {
 			continue
 		}
 		s := schemaOf(f.Type, spelling)
-		s.Description, s.Enum, s.Minimum = f.doc, f.enum, f.min
+		s.Description, s.Enum = strings.TrimPrefix(f.doc, "-"), f.enum
 		object.Properties = append(object.Properties, property{f.name, s})
 		if f.expected {
 			object.Required = append(object.Required, f.name)
