@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"adze/internal/engine/host"
 	"adze/internal/tools/grep"
 	"adze/internal/toolset"
 	"adze/render"
@@ -65,6 +66,7 @@ func valueCompleter(c *cobra.Command, f *pflag.Flag) cobra.CompletionFunc {
 	}
 	return words(map[string][]string{
 		"style":            render.Names(),
+		"host":             host.Names(),
 		"toolset":          toolset.Names(),
 		"model":            {"default", "claude", "codex", "gemini", "openai"},
 		"engine":           engines(),

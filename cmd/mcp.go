@@ -1,8 +1,11 @@
 package cmd
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
+	"adze/internal/engine/host"
 	"adze/internal/mcp"
 	"adze/internal/tool"
 
@@ -14,17 +17,23 @@ func init() { register("mcp", serving, newMCP) }
 
 func newMCP(a *app) *cobra.Command {
 	var choice tool.Choice
+	var hostName string
 	c := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the tools over MCP on stdin and stdout",
 		Long: `Serve the tools over the Model Context Protocol on stdin and stdout.
 
 The server has a session of its own: its shell and its record of reads last
-until the client leaves.`,
-		Example: `  claude mcp add adze -- adze mcp --toolset claude --root "$PWD"
+until the client leaves. 'adze setup' registers it with an agent.`,
+		Example: `  adze mcp --toolset claude --root .
   adze mcp --read-only --tools read,grep,glob`,
 		Args: operands(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
+			rules, err := hostRules(hostName)
+			if err != nil {
+				return err
+			}
+			a.flags.DenyPaths, a.flags.DenyCommands = rules.DenyPaths, rules.DenyCommands
 			env, err := a.open()
 			if err != nil {
 				return err
@@ -35,6 +44,12 @@ until the client leaves.`,
 			if err != nil {
 				return err
 			}
+			if rules.NoEditing {
+				set.Withhold(tool.Writes)
+			}
+			if rules.NoShell {
+				set.Withhold(tool.Runs)
+			}
 			if isTerminal(a.stdin) {
 				return fault.New(fault.Invalid, "stdin is a terminal; mcp is for an agent to start. To try a tool, use 'adze call'")
 			}
@@ -44,5 +59,21 @@ until the client leaves.`,
 		},
 	}
 	choiceFlags(c, &choice)
+	c.Flags().StringVar(&hostName, "host", "", "also forbid what the settings of this `AGENT` forbid its own tools")
 	return c
+}
+
+func hostRules(name string) (host.Rules, error) {
+	if name == "" {
+		return host.Rules{}, nil
+	}
+	agent, err := host.Named(name)
+	if err != nil {
+		return host.Rules{}, err
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return host.Rules{}, err
+	}
+	return agent.Rules(dir)
 }

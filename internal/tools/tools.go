@@ -11,6 +11,7 @@ import (
 	"adze/internal/tools/index"
 	"adze/internal/tools/prompt"
 	"adze/internal/tools/read"
+	"adze/internal/tools/setup"
 	"adze/internal/tools/shell"
 	"adze/internal/tools/subagent"
 	"adze/internal/tools/web"
@@ -35,6 +36,7 @@ func All() []tool.Info {
 		prompt.Tool.Info,
 		prompt.Skill.Info,
 		subagent.Tool.Info,
+		setup.Tool.Info,
 	}
 }
 

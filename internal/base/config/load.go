@@ -26,6 +26,8 @@ type Flags struct {
 	Files    []string
 	Session  string
 	ReadOnly bool
+
+	DenyPaths, DenyCommands []string // of the agent that adze serves
 }
 
 // Names are the values that settings may name.
@@ -61,7 +63,9 @@ func Load(flags Flags, names Names) (*Config, error) {
 		env.Style = name
 	}
 	c.add(env)
-	c.add(Config{Style: flags.Style, Roots: flags.Roots, Session: flags.Session, Guard: Guard{ReadOnly: flags.ReadOnly}})
+	c.add(Config{Style: flags.Style, Roots: flags.Roots, Session: flags.Session, Guard: Guard{
+		ReadOnly: flags.ReadOnly, DenyPaths: flags.DenyPaths, DenyCommands: flags.DenyCommands,
+	}})
 	return c, nil
 }
 

@@ -58,3 +58,8 @@ func patch(ctx context.Context, env *tool.Env, req PatchRequest) (_ *Result, err
 		return c.Patch(text, editor.PatchOptions{Strip: req.Strip, Reverse: req.Reverse, Operation: req.Operation, Path: req.Path})
 	})
 }
+
+// Change is for another tool that changes files: it makes the edits as one change, with every guard, which the journal names command.
+func Change(ctx context.Context, env *tool.Env, command string, flags Flags, edit func(*editor.Change) error) (*Result, error) {
+	return change(ctx, env, command, flags, edit)
+}

@@ -1,0 +1,54 @@
+package host
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// codexEdits sets no approval mode: Codex then lets the tools that read pass, and asks for the others or, in a read-only run, cancels them.
+func codexEdits(p Place, s *Server) ([]Edit, error) {
+	const table = "mcp_servers." + serverName
+	path := p.pick(userPath("CODEX_HOME", ".codex", "config.toml"), ".codex/config.toml")
+	if s == nil {
+		return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) { return removeTable(text, table) }}}, nil
+	}
+	settings := []setting{
+		{"command", quoteTOML(s.Command[0])},
+		{"args", arrayTOML(s.Command[1:])},
+		{"env_vars", arrayTOML(passedVariables(len(s.Running) > 0))},
+		{"omit_tools_from", arrayTOML([]string{"deferred"})}, // or the model must search for them first
+		{"tool_timeout_sec", "86400"},                        // adze has time-outs of its own, which say what happened
+	}
+	return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) { return setTable(text, table, settings) }}}, nil
+}
+
+// adzeVariables lead adze to the user's guards and to its own folders.
+const adzeVariables = "ADZE_CONFIG ADZE_ROOT ADZE_SESSION CI GIT_CONFIG_GLOBAL XDG_CACHE_HOME XDG_CONFIG_HOME XDG_STATE_HOME"
+
+// commandVariables are those that a developer's shell often has by the time the agent starts, though not when it is set up.
+const commandVariables = `
+	ANDROID_HOME BUNDLE_GEMFILE CARGO_HOME CARGO_TARGET_DIR CC CFLAGS CGO_ENABLED CONDA_DEFAULT_ENV CONDA_PREFIX CXX CXXFLAGS DISPLAY
+	DOCKER_HOST DOTNET_ROOT GEM_HOME GEM_PATH GOCACHE GOFLAGS GOMODCACHE GOPATH GOPRIVATE GOPROXY GOROOT GRADLE_USER_HOME
+	HTTPS_PROXY HTTP_PROXY JAVA_HOME KUBECONFIG LDFLAGS LD_LIBRARY_PATH NODE_ENV NODE_OPTIONS NODE_PATH NO_PROXY NVM_DIR
+	PKG_CONFIG_PATH PYENV_ROOT PYENV_VERSION PYTHONPATH RUSTFLAGS RUSTUP_HOME SSH_AUTH_SOCK SSL_CERT_FILE VIRTUAL_ENV
+	XDG_DATA_HOME XDG_RUNTIME_DIR http_proxy https_proxy no_proxy`
+
+// passedVariables returns the names to hand through, since Codex clears a server's environment.
+// A server that runs commands also gets those that are set now, but for secrets and for what one shell process sets for itself.
+func passedVariables(runsCommands bool) []string {
+	names := strings.Fields(adzeVariables)
+	if !runsCommands {
+		return names
+	}
+	names = append(names, strings.Fields(commandVariables)...)
+	unwanted := regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|\W|^(_|PWD|OLDPWD|SHLVL|ADZE_STYLE|)$`)
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); !unwanted.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

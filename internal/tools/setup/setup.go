@@ -1,0 +1,156 @@
+// Package setup adds adze to an agent's own config, or takes it out.
+package setup
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"adze/editor"
+	"adze/internal/base/config"
+	"adze/internal/base/fault"
+	"adze/internal/engine/host"
+	"adze/internal/tool"
+	"adze/internal/tools/edit"
+)
+
+// Request names the agent, and says what it is to get.
+type Request struct {
+	edit.Flags
+	Agent  string `json:"agent"`
+	User   bool   `json:"user,omitempty"`
+	All    bool   `json:"all,omitempty"`
+	Remove bool   `json:"remove,omitempty"`
+
+	// Offers returns the tools of an agent's toolset that it does not have a better one of.
+	Offers func(toolset string) []Offer `json:"-"`
+	// ConfigFiles are those that the server is to load beside the user's own.
+	ConfigFiles []string `json:"-"`
+}
+
+// An Offer is a tool under its name for one agent.
+type Offer struct {
+	Name   string
+	Effect tool.Effect
+}
+
+// Tool changes the agent's config files as one change, which undo takes back.
+var Tool = tool.Def[Request, *edit.Result]{Info: tool.Info{Name: "setup", Effect: tool.Writes}, Run: run}
+
+func run(ctx context.Context, env *tool.Env, req Request) (*edit.Result, error) {
+	agent, err := host.Named(req.Agent)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := editsFor(agent, host.Place{Project: env.Workspace.Dir(), User: req.User}, req)
+	if err != nil {
+		return nil, err
+	}
+	changed := false
+	result, err := edit.Change(ctx, env, "setup", req.Flags, func(c *editor.Change) error {
+		for _, e := range edits {
+			did, err := apply(env, c, e)
+			if err != nil {
+				return err
+			}
+			changed = changed || did
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case !changed && req.Remove:
+		result.Notes = []string{"There is no entry of adze in the config of " + agent.Name + "."}
+	case !changed:
+		result.Notes = []string{"The config of " + agent.Name + " is up to date."}
+	case !req.Remove && !req.DryRun:
+		result.Notes = append(result.Notes, strings.TrimSpace("Start "+agent.Name+" anew to use the tools. "+agent.Next))
+		for _, e := range edits {
+			if e.Note != "" {
+				result.Notes = append(result.Notes, e.Note)
+			}
+		}
+	}
+	return result, nil
+}
+
+func editsFor(agent host.Host, place host.Place, req Request) ([]host.Edit, error) {
+	if req.Remove {
+		return agent.Remove(place)
+	}
+	var server host.Server
+	for _, offer := range req.Offers(agent.Name) {
+		switch {
+		case offer.Effect == tool.Reads:
+			server.Reading = append(server.Reading, offer.Name)
+		case req.All && offer.Effect == tool.Writes:
+			server.Editing = append(server.Editing, offer.Name)
+		case req.All && offer.Effect == tool.Runs:
+			server.Running = append(server.Running, offer.Name)
+		}
+	}
+	self, err := program()
+	if err != nil {
+		return nil, err
+	}
+	tools := slices.Concat(server.Reading, server.Editing, server.Running)
+	server.Command = []string{self, "mcp", "--host", agent.Name, "--toolset", agent.Name, "--root", ".", "--tools", strings.Join(tools, ",")}
+	for _, file := range req.ConfigFiles {
+		abs, err := filepath.Abs(config.ExpandHome(file))
+		if err != nil {
+			return nil, err
+		}
+		server.Command = append(server.Command, "--config", abs)
+	}
+	return agent.Add(place, server)
+}
+
+// program returns "adze" if that name leads to this program, so that a project's config works for others too, and else its path.
+func program() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	found, lookErr := exec.LookPath("adze")
+	a, errA := os.Stat(self)
+	b, errB := os.Stat(found)
+	if errors.Join(lookErr, errA, errB) == nil && os.SameFile(a, b) {
+		return "adze", nil
+	}
+	return self, nil
+}
+
+// apply makes one edit, and reports whether that changes the file. The editor keeps its line endings and its byte-order mark.
+func apply(env *tool.Env, c *editor.Change, e host.Edit) (changed bool, err error) {
+	name := env.Workspace.Rel(e.Path)
+	rewrite := func(old []byte) ([]byte, error) {
+		text := bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
+		edited, err := e.Apply(text)
+		if err != nil {
+			return nil, fault.New(fault.Invalid, "%s was not changed, because %w; correct that, and try again", name, err)
+		}
+		changed = !bytes.Equal(edited, text)
+		switch {
+		case !changed:
+			return old, nil
+		case len(text) < len(old):
+			return bytes.ReplaceAll(edited, []byte("\n"), []byte("\r\n")), nil
+		}
+		return edited, nil
+	}
+	if _, err := env.Workspace.Stat(name); fault.CodeOf(err) != fault.NotFound {
+		err := c.Rewrite(name, rewrite)
+		return changed, err
+	}
+	text, err := rewrite(nil)
+	if err != nil || !changed {
+		return false, err
+	}
+	return true, c.Create(name, text)
+}
