@@ -28,6 +28,8 @@ type app struct {
 	json  bool
 	style tool.Style // set by open
 
+	landed bool // a change has been written, so trouble with the output is no failure
+
 	program    string   // "adze", or "rg" when called through a link of that name
 	undeclared []func() // see declareLater
 	helpErr    error    // cobra's help function cannot return one
@@ -45,7 +47,11 @@ func (a *app) open() (*tool.Env, error) {
 		return nil, err
 	}
 	a.style = render.Named(cfg.Style)
-	return tool.NewEnv(cfg, a.style)
+	env, err := tool.NewEnv(cfg, a.style)
+	if err != nil {
+		return nil, err
+	}
+	return env.WithNotices(func(notice string) { fmt.Fprintln(a.stderr, "adze:", notice) }), nil
 }
 
 func settingNames() config.Names { return config.Names{Styles: render.Names(), Tools: tools.Names()} }

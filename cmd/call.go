@@ -33,6 +33,7 @@ same --session, so that they share a shell and the record of what was read.`,
 				a.warn(err)
 				result = toolset.Failure(nil, err)
 			}
+			a.landed = result.Landed
 			if a.json {
 				err = writeJSON(a.out, result)
 			} else {

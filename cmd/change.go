@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	dryRunHelp = "print the diff, and write nothing"
-	noUndoHelp = "keep no record for undo, and go ahead where none can be kept"
+	dryRunHelp   = "print the diff, and write nothing"
+	noUndoHelp   = "keep no record for undo, and go ahead where none can be kept"
+	forceHelp    = "make a change that is refused as likely to garble or lose text"
+	encodingHelp = "the encoding, by its `NAME`, of files that have no byte-order mark"
 )
 
 // changeFlags adds the flags of every command that changes files.
@@ -20,6 +22,8 @@ func changeFlags(c *cobra.Command, flags *edit.Flags) {
 	flags.Shield = interruptible
 	c.Flags().BoolVar(&flags.DryRun, "dry-run", false, dryRunHelp)
 	c.Flags().BoolVar(&flags.NoUndo, "no-undo", false, noUndoHelp)
+	c.Flags().BoolVar(&flags.Force, "force", false, forceHelp)
+	c.Flags().StringVar(&flags.Encoding, "encoding", "", encodingHelp)
 }
 
 // change calls a tool that changes files, and prints its result, which in JSON is never cut.
@@ -33,8 +37,9 @@ func change[Req any](a *app, c *cobra.Command, env *tool.Env, def *tool.Def[Req,
 	if err != nil {
 		return err
 	}
+	a.landed = result.Landed()
 	if a.json {
-		err = writeJSON(a.out, result)
+		err = result.WriteJSON(a.out)
 	} else {
 		err = a.show(env, result)
 	}

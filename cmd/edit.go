@@ -3,11 +3,11 @@ package cmd
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"adze/editor"
+	"adze/internal/base/textfile"
 	"adze/internal/tool"
 	"adze/internal/tools/edit"
 	"adze/internal/tools/read"
@@ -33,7 +33,7 @@ owner and links all stay. It lands whole or not at all, and undo takes it back.`
 			return unknownCommand(c, args[0])
 		},
 	}
-	undo := newUndo(a)
+	undo := newUndoAs(a, &edit.EditUndo)
 	undo.Aliases = []string{"undo_edit"}
 	c.AddCommand(
 		newEditView(a),
@@ -132,7 +132,7 @@ match, and the new text is re-indented. Otherwise the error shows the nearest te
 	flags.String("new-file", "", "take the new text from `FILE`; - is stdin")
 	flags.BoolVar(&req.All, "all", false, "replace every occurrence")
 	flags.IntVar(&req.Count, "count", 0, "replace all occurrences, if there are exactly `N`")
-	flags.BoolVar(&req.Exact, "exact", false, "never pass over differences in white space")
+	flags.BoolVar(&req.Exact, "exact", false, "never pass over differences in white space, or indent the new text")
 	changeFlags(c, &req.Flags)
 	return c
 }
@@ -156,8 +156,8 @@ func (a *app) textOrFile(c *cobra.Command, env *tool.Env, name string, text *str
 
 // decodeText returns a text as UTF-8 if it was saved as UTF-16, and without the byte-order mark of the file that it came from.
 func decodeText(text string) string {
-	decoded, _ := editor.Version{Data: []byte(text)}.Text()
-	return strings.TrimPrefix(string(decoded), "\uFEFF")
+	decoded, _ := textfile.Decode([]byte(text))
+	return string(decoded)
 }
 
 func newEditInsert(a *app) *cobra.Command {

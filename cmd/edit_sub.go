@@ -2,8 +2,11 @@ package cmd
 
 import (
 	"errors"
+	"strings"
 
+	"adze/internal/base/fault"
 	"adze/internal/tools/edit"
+	"adze/internal/tools/grep"
 
 	"github.com/spf13/cobra"
 )
@@ -35,11 +38,17 @@ type subFlags struct {
 
 func (f *subFlags) options() []optionGroup {
 	most := counts(func(n int) { f.MaxCount = new(int64(n)) })
+	encoding := action{set: func(name string) error {
+		f.req.Encoding = name
+		return nil
+	}}
 	return []optionGroup{f.patternOptions(), f.fileOptions(), f.ignoreOptions(), {"Changing", []option{
 		{"max-count", "m", "N", "change only the first N matching lines of each file", most, ""},
 		{"text", "a", "", "change binary files too", onOff(&f.req.Binary), "no-text"},
 		{"dry-run", "", "", dryRunHelp, onOff(&f.req.DryRun), ""},
 		{"no-undo", "", "", noUndoHelp, onOff(&f.req.NoUndo), ""},
+		{"force", "", "", forceHelp, onOff(&f.req.Force), ""},
+		{"encoding", "E", "NAME", strings.ReplaceAll(encodingHelp, "`", ""), encoding, ""},
 		{"help", "h", "", "print this help", onOff(&f.help), ""},
 	}}}
 }
@@ -76,6 +85,9 @@ func (a *app) sub(c *cobra.Command, args []string) error {
 	req, err := f.request(operands)
 	if err != nil {
 		return flagError(c, err)
+	}
+	if len(req.Path) == 0 && grep.IsPiped(a.stdin) {
+		return fault.New(fault.Invalid, "stdin is a pipe or a file, and edit sub changes files, not stdin, so nothing was changed; name a path, such as . for this folder, or to filter stdin use grep --passthru --replace")
 	}
 	env, err := a.open()
 	if err != nil {

@@ -35,6 +35,10 @@ func (a *app) finish(ran *cobra.Command, args []string, err error) int {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
+	if a.landed && !isStatus(err) {
+		fmt.Fprintf(a.stderr, "adze: the change was made, but its result could not be printed (%v)\n", err)
+		return 0
+	}
 	if s, ok := errors.AsType[status](err); ok {
 		return int(s)
 	}

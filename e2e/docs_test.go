@@ -123,7 +123,7 @@ adze() {
 `
 
 // readersOwn matches the failures that come of an example's naming files and texts that only its reader has.
-var readersOwn = regexp.MustCompile(`(?i)no such (file|folder)|not found|does not exist|is empty|nothing to undo|does not have the lines|past its end|is not a folder|no file was searched|landlock`)
+var readersOwn = regexp.MustCompile(`(?i)no such (file|folder)|not found|does not exist|is empty|nothing to (un|re)do|does not have the lines|past its end|is not a folder|no file was searched|landlock`)
 
 func (d demo) checkScript(text string) {
 	if out := d.bash(scriptPrelude + text); strings.Contains(out, "syntax error") {

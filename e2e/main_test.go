@@ -37,9 +37,11 @@ func (s suite) Run() int {
 	if binary, err = exec.LookPath("adze"); err != nil {
 		panic(err)
 	}
-	search := "#!/bin/sh\nexec adze grep \"$@\" </dev/null\n"
-	if err := os.WriteFile(filepath.Join(filepath.Dir(binary), "search"), []byte(search), 0o755); err != nil {
-		panic(err)
+	for name, command := range map[string]string{"search": "grep", "sub": "edit sub"} {
+		script := "#!/bin/sh\nexec adze " + command + " \"$@\" </dev/null\n"
+		if err := os.WriteFile(filepath.Join(filepath.Dir(binary), name), []byte(script), 0o755); err != nil {
+			panic(err)
+		}
 	}
 	return s.M.Run()
 }

@@ -20,7 +20,7 @@ import (
 //	is FILE QUOTED        FILE, stdout or stderr must hold exactly that
 //	needs PROGRAM...      skip the script without these, or in CI fail it
 //
-// A command's stdin is a pipe, which grep would search. The program search is adze grep without one.
+// A command's stdin is a pipe, which grep would search and edit sub refuses. The programs search and sub are those without one.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           repoPath("testdata/script"),

@@ -89,7 +89,7 @@ func randomEdit(r *rand.Rand, s sample) (func(*Change) error, sample) {
 
 func commit(t *testing.T, ws *workspace.Workspace, edit func(*Change) error) error {
 	t.Helper()
-	c, err := Begin(t.Context(), ws, Options{Command: "test"})
+	c, err := Begin(t.Context(), ws, Options{Command: "test", Force: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ func TestAnEditChangesOnlyItsOwnBytesAndUndoRestoresAll(t *testing.T) {
 		for _, step := range []struct {
 			edit func(*Change) error
 			want sample
-		}{{edit, after}, {func(c *Change) error { return c.Undo("f", false) }, before}} {
+		}{{edit, after}, {func(c *Change) error { return c.Step(Undo, "f") }, before}} {
 			err := commit(t, ws, step.edit)
 			if got, readErr := os.ReadFile(path); errors.Join(err, readErr) != nil || !bytes.Equal(got, step.want.stored()) {
 				t.Fatalf("%q\nbecame %q (%v)\nwant   %q", before.stored(), got, err, step.want.stored())

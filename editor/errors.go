@@ -145,11 +145,21 @@ type HunkError struct {
 func (e *HunkError) Code() fault.Code { return e.code }
 func (e *HunkError) Error() string    { return e.message }
 
-// A NoHistoryError is a file or folder with no change to undo.
-type NoHistoryError struct{ Path string }
+// A NoHistoryError is a file or folder with no step to undo, or to redo.
+type NoHistoryError struct {
+	Path      string
+	Direction Direction
+	Session   string // if only its steps were looked for
+}
 
 func (*NoHistoryError) Code() fault.Code { return fault.NotFound }
 
 func (e *NoHistoryError) Error() string {
+	switch {
+	case e.Session != "":
+		return fmt.Sprintf("nothing to %s for this session in %s; to %[1]s what another did, name its file", e.Direction, e.Path)
+	case e.Direction == Redo:
+		return "nothing to redo for " + e.Path + "; redo brings back only what an undo or a recovery overwrote"
+	}
 	return "nothing to undo for " + e.Path + "; only changes made by adze are kept, and undo --list shows them"
 }

@@ -16,6 +16,7 @@ import (
 	"adze/editor/internal/patch"
 	"adze/internal/base/fault"
 	"adze/internal/base/parallel"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 )
 
@@ -31,12 +32,15 @@ type PatchOptions struct {
 
 // Patch applies a unified diff, a git diff or an envelope to the workspace's folder.
 func (c *Change) Patch(input []byte, opts PatchOptions) error {
-	parts, err := parse(input, opts)
+	parsed, err := parse(input, opts)
 	if err != nil {
 		return err
 	}
+	if parsed.Omitted != nil {
+		c.notes = append(c.notes, "The diff names these differences without holding them, so they were not carried out (diff -N includes new and deleted files): "+listSome(parsed.Omitted)+".")
+	}
 	p := &patcher{Change: c, leaving: map[string]bool{}, emptied: map[string]bool{}}
-	jobs, err := p.resolve(parts)
+	jobs, err := p.resolve(parsed.Files)
 	for len(jobs) > 0 && err == nil {
 		n := 1
 		for n < len(jobs) && jobs[n].Commit == jobs[0].Commit {
@@ -48,19 +52,19 @@ func (c *Change) Patch(input []byte, opts PatchOptions) error {
 	return err
 }
 
-func parse(input []byte, opts PatchOptions) ([]patch.File, error) {
+func parse(input []byte, opts PatchOptions) (patch.Patch, error) {
 	if opts.Strip != nil && *opts.Strip < 0 {
-		return nil, fault.New(fault.Invalid, "-p %d is negative; it is the number of leading folders to drop from each name", *opts.Strip)
+		return patch.Patch{}, fault.New(fault.Invalid, "-p %d is negative; it is the number of leading folders to drop from each name", *opts.Strip)
 	}
 	if opts.Operation == "" {
 		return patch.Parse(input, patch.Options{Strip: opts.Strip, Reverse: opts.Reverse})
 	}
 	op := slices.Index([]string{patch.Update: "update_file", patch.Add: "create_file", patch.Delete: "delete_file"}, opts.Operation)
 	if op < 0 {
-		return nil, fault.New(fault.Invalid, "Unknown operation type '%s'; use create_file, update_file or delete_file", opts.Operation)
+		return patch.Patch{}, fault.New(fault.Invalid, "Unknown operation type '%s'; use create_file, update_file or delete_file", opts.Operation)
 	}
 	part, err := patch.ParseOperation(patch.Op(op), opts.Path, input)
-	return []patch.File{part}, err
+	return patch.Patch{Files: []patch.File{part}}, err
 }
 
 // A patcher applies the parts of one patch in turn.
@@ -78,47 +82,153 @@ type patcher struct {
 // A job is a part of a patch, and its files.
 type job struct {
 	*patch.File
+	chain    []*patch.File // the part, and later ones that only go on to change the same text
 	from, to *file
 
-	// What the part makes of the content that from had when it was read, if it was tried on that.
+	// What the chain makes of the content that from had when it was read, if it was tried on that.
 	tried  bool
 	result []byte
 	fits   []patch.Fit
 	err    error
 }
 
-// resolve reads the files of all parts, and tries one part on each, on all cores.
+// resolve reads the files of all parts, and tries one job on each, on all cores.
 func (p *patcher) resolve(parts []patch.File) ([]job, error) {
+	var names []string
+	for _, part := range parts {
+		names = append(names, p.abs(part.Old), p.abs(part.New))
+	}
+	if err := p.Recover(names...); err != nil { // which names exist decides what some of them mean
+		return nil, err
+	}
+	p.dropTrees(parts)
+	parts = p.enterSubfolder(parts)
 	for _, part := range parts {
 		if part.Op == patch.Delete || part.Op == patch.Move {
 			p.leaving[p.abs(part.Old)] = true
 		}
 	}
-	jobs, tried := make([]job, len(parts)), new(sync.Map)
-	return jobs, parallel.Each(len(parts), runtime.GOMAXPROCS(0), func(i int) (err error) {
-		j := &jobs[i]
-		j.File = &parts[i]
-		p.settleName(j.File)
-		// Only a change of content goes through a link. All else is done to the link itself.
-		follow := j.Op == patch.Update && j.OldMode != patch.ModeLink
-		if j.from, err = p.file(j.Old, follow, j.Envelope); err != nil {
-			return err
-		}
-		j.to = j.from
-		if j.New != j.Old {
-			if j.to, err = p.file(j.New, false, j.Envelope); err != nil {
-				return err
-			}
-		}
-		if j.Uncopy {
-			j.from, j.to = j.to, j.from
-		}
-		if _, taken := tried.LoadOrStore(j.from, true); !taken {
-			j.result, j.fits, j.err = j.Apply(j.from.Before.Data, MaxSize)
-			j.tried = true
+	jobs, err := p.readFiles(parts)
+	if err != nil {
+		return nil, err
+	}
+	jobs = chainJobs(jobs)
+	tried := new(sync.Map)
+	return jobs, parallel.Each(len(jobs), runtime.GOMAXPROCS(0), func(i int) error {
+		if _, taken := tried.LoadOrStore(jobs[i].from, true); !taken {
+			p.try(&jobs[i], jobs[i].from.Before.Data)
 		}
 		return nil
 	})
+}
+
+// readFiles returns a job for each part, with its files locked and read.
+func (p *patcher) readFiles(parts []patch.File) ([]job, error) {
+	paths := make([]workspace.Path, 2*len(parts)) // the old and the new of each
+	err := parallel.Each(len(parts), runtime.GOMAXPROCS(0), func(i int) (err error) {
+		part := &parts[i]
+		p.settleName(part)
+		// Only a change of content goes through a link. All else is done to the link itself.
+		follow := part.Op == patch.Update && part.OldMode != patch.ModeLink
+		paths[2*i], err = p.allowedPath(part.Old, follow, part.Envelope)
+		paths[2*i+1] = paths[2*i]
+		if err == nil && part.New != part.Old {
+			paths[2*i+1], err = p.allowedPath(part.New, false, part.Envelope)
+		}
+		return err
+	})
+	if err == nil {
+		err = p.lock(paths...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	jobs := make([]job, len(parts))
+	return jobs, parallel.Each(len(parts), runtime.GOMAXPROCS(0), func(i int) (err error) {
+		j := &jobs[i]
+		j.File, j.chain = &parts[i], []*patch.File{&parts[i]}
+		if j.from, err = p.load(paths[2*i]); err != nil {
+			return err
+		}
+		j.to, err = p.load(paths[2*i+1])
+		if j.Uncopy {
+			j.from, j.to = j.to, j.from
+		}
+		return err
+	})
+}
+
+// chainJobs joins the jobs that change one text in turn, so that it is decoded, indexed and put together only once.
+func chainJobs(jobs []job) (joined []job) {
+	snapshotted := map[*file]bool{} // a move or a copy needs it as it was between two commits
+	for _, j := range jobs {
+		snapshotted[j.from] = snapshotted[j.from] || j.Op == patch.Move || j.Op == patch.Copy
+	}
+	open := map[*file]int{}
+	for _, j := range jobs {
+		chainable := j.Chainable() && !snapshotted[j.from]
+		if i, ok := open[j.from]; ok && chainable {
+			joined[i].chain = append(joined[i].chain, j.File)
+			continue
+		}
+		delete(open, j.from)
+		delete(open, j.to)
+		if chainable {
+			open[j.from] = len(joined)
+		}
+		joined = append(joined, j)
+	}
+	return joined
+}
+
+func (p *patcher) target(content []byte) patch.Target {
+	return patch.Target{Content: content, Encoding: p.opts.Encoding, Limit: MaxSize}
+}
+
+// try works out what a job makes of content.
+func (p *patcher) try(j *job, content []byte) {
+	if j.Op == patch.Add {
+		content = nil
+	}
+	j.tried = true
+	j.result, j.fits, j.err = patch.Apply(p.target(content), j.chain...)
+	if j.err == nil || j.Op == patch.Delete {
+		return
+	}
+	cells := p.cells(j.from, content) // the hunks may quote a notebook's cells, and not its JSON
+	if cells == nil {
+		return
+	}
+	if j.result, j.fits, j.err = patch.Apply(patch.Target{Content: cells.Sources(), Limit: MaxSize, Cells: true}, j.chain...); j.err == nil {
+		j.result, j.err = cells.WithSources(j.result)
+	}
+}
+
+// inspectJob refuses a job whose added lines would garble content, and stores a model's new file in the form of one that it replaces.
+func (p *patcher) inspectJob(j *job, content []byte) (err error) {
+	name := j.to.Path.Given
+	byGit := j.NewID != "" // its lines come from real files
+	switch {
+	case len(j.Hunks) == 0 || j.Op == patch.Delete || j.NewMode == patch.ModeLink:
+		return nil
+	case j.Op == patch.Add && p.opts.Agent && !byGit:
+		added, _, _ := patch.Apply(patch.Target{}, j.File) // as it is before any encoding
+		j.result, err = p.stored(j.to, j.to.Before, added)
+		j.to.rewritten = true
+		return err
+	}
+	body, _, _ := textfile.DecodeAs(content, p.opts.Encoding)
+	inspector := p.inspect(name, body)
+	if byGit {
+		inspector.vet = nil
+	}
+	for _, part := range j.chain {
+		err := inspector.checkPart(part.Text('-'), part.Text('+'))
+		if err != nil && !part.CarriesBytes() && !j.MadeFrom(content) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *patcher) abs(name string) string {
@@ -128,47 +238,26 @@ func (p *patcher) abs(name string) string {
 	return filepath.Join(p.ws.Dir(), name)
 }
 
-// settleName picks the file for an update that offers several names: as in GNU patch, the shortest that exists.
-func (p *patcher) settleName(f *patch.File) {
-	if f.Op != patch.Update || f.Old == f.New && f.Prefixed == "" {
-		return
-	}
-	names := []string{f.Old, f.New}
-	if len(f.New) < len(f.Old) {
-		slices.Reverse(names)
-	}
-	for _, name := range append(names, f.Prefixed) {
-		if _, err := p.ws.Stat(name); err == nil {
-			f.Old = name
-			break
-		}
-	}
-	f.New = f.Old
-}
-
-// file reads a file that the patch names, if it may.
-func (p *patcher) file(name string, follow, home bool) (*file, error) {
+// allowedPath resolves a name of the patch, if it may be changed.
+func (p *patcher) allowedPath(name string, follow, home bool) (workspace.Path, error) {
 	spelled := name
 	if !home && strings.HasPrefix(name, "~") { // a diff's names are real ones
 		spelled = "./" + name
 	}
 	path, err := p.path(spelled, follow)
 	if err != nil {
-		return nil, err
+		return path, err
 	}
 	path.Given = name
-	inGit := func(path string) bool {
-		return workspace.Within(p.ws.Dir(), path) && slices.ContainsFunc(strings.Split(p.ws.Rel(path), "/"), func(part string) bool { return strings.EqualFold(part, ".git") })
-	}
 	switch {
 	case !workspace.Within(p.ws.Dir(), path.Real):
-		return nil, fault.New(fault.Denied, "%s leads out of %s, so nothing was changed; a patch may only name files within the folder where it is applied", name, p.ws.Dir())
-	case inGit(path.Real) || inGit(path.Abs):
-		return nil, fault.New(fault.Denied, "%s lies in .git, which a patch may not change, so nothing was changed", name)
+		return path, fault.New(fault.Denied, "%s leads out of %s, so nothing was changed; a patch may only name files within the folder where it is applied", name, p.ws.Dir())
+	case p.ws.VCSFolder(path) != "":
+		return path, fault.New(fault.Denied, "%s lies in %s, which a patch may not change, so nothing was changed", name, p.ws.VCSFolder(path))
 	case namesFolder(name):
-		return nil, workspace.Regular(name, fs.ModeDir)
+		return path, workspace.Regular(name, fs.ModeDir)
 	}
-	return p.load(path)
+	return path, nil
 }
 
 func (p *patcher) path(name string, follow bool) (workspace.Path, error) {
@@ -231,7 +320,7 @@ func (p *patcher) source(j *job) (journal.State, error) {
 		return newFile(nil), nil
 	case state.Kind == journal.Folder:
 		return state, workspace.Regular(name, fs.ModeDir)
-	case !state.Exists() && j.startsEmpty():
+	case !state.Exists() && j.StartsEmpty():
 		return newFile(nil), nil
 	case !state.Exists() && j.Op == patch.Move && j.to.After.Exists():
 		return state, fmt.Errorf("%w Since %s exists, the patch may be already applied", &PathError{Path: name, Kind: fault.NotFound}, j.New)
@@ -245,11 +334,6 @@ func (p *patcher) source(j *job) (journal.State, error) {
 	return state, nil
 }
 
-// startsEmpty reports whether an update is the creation of a file that does not say /dev/null.
-func (j *job) startsEmpty() bool {
-	return j.Op == patch.Update && len(j.Hunks) == 1 && strings.HasPrefix(j.Hunks[0].Header, "@@ -0,0 ")
-}
-
 func (p *patcher) apply(j *job) error {
 	state, err := p.source(j)
 	if err != nil {
@@ -259,10 +343,13 @@ func (p *patcher) apply(j *job) error {
 		return err
 	}
 	if !j.tried || !bytes.Equal(state.Data, j.from.Before.Data) { // an earlier part may have changed it
-		j.result, j.fits, j.err = j.Apply(state.Data, MaxSize)
+		p.try(j, state.Data)
 	}
 	if j.err != nil {
 		return hunkError(j.from.Path.Given, j.err)
+	}
+	if err := p.inspectJob(j, state.Data); err != nil {
+		return err
 	}
 	p.notes = append(p.notes, fitNotes(j.from.Path.Given, j.fits)...)
 	if j.Op == patch.Delete && !j.Envelope && len(j.result) > 0 {

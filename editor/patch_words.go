@@ -44,6 +44,15 @@ func (e *HunkError) explain(m *patch.Miss) (fault.Code, string) {
 		return fault.Conflict, "is already applied (its result stands at " + where + ")" + untouched + "; leave it out of the patch"
 	case m.Why == patch.ManyFits && m.Lines == nil:
 		return fault.Ambiguous, "has neither a line number nor context" + untouched + "; add the lines that stand around it"
+	case m.Why == patch.ManyFits && m.Part.Envelope:
+		return fault.Ambiguous, "fits several places (" + where + ")" + untouched + "; give more context, or after its @@ the line that starts its function"
+	case m.Why == patch.CutShort:
+		return fault.Invalid, "ends before all of its lines, so the patch may have been cut short, and nothing was changed; send all of it"
+	case m.Why == patch.NotEmpty:
+		return fault.Conflict, "was made for an empty file, and this one is not" + untouched + "; to add lines at the top, give the first line as context"
+	case m.Why == patch.OtherNesting:
+		e.Nearest = nearest(m.Body, m.Wanted())
+		return fault.NoMatch, "does not fit at " + where + untouched + ". " + otherNesting + " " + advice(e.Nearest)
 	case m.Why == patch.ManyFits:
 		return fault.Ambiguous, "is not at a stated line, and fits several places (" + where + ")" + untouched + "; give its true line, or more context"
 	case m.Why == patch.Overlap:
@@ -53,7 +62,7 @@ func (e *HunkError) explain(m *patch.Miss) (fault.Code, string) {
 	}
 	reason := "does not fit"
 	if m.Why == patch.NoAnchor {
-		e.Anchor, reason = m.Hunk.Anchor, "has an anchor that is not a line of the file"
+		e.Anchor, reason = m.Anchor, "has an anchor that is not a line of the file"
 	}
 	e.From = m.Lines[0] - 1
 	if e.AtEnd && e.Anchor == "" {
@@ -61,8 +70,8 @@ func (e *HunkError) explain(m *patch.Miss) (fault.Code, string) {
 	} else if e.From > 0 {
 		reason += fmt.Sprintf(" after line %d (chunks go in the file's order, each after its anchor)", e.From)
 	}
-	e.Nearest = text.Nearest(m.Body, m.Wanted())
-	return fault.NoMatch, reason + untouched + ". " + advice(e.Nearest)
+	e.Nearest = nearest(m.Body, m.Wanted())
+	return fault.NoMatch, reason + untouched + ". " + strings.TrimSpace(invisibleCause(m.Body, m.Wanted())+" "+advice(e.Nearest))
 }
 
 // fitNotes says which hunks did not go plainly where they said. A run of hunks with one offset gets one note.
@@ -71,20 +80,20 @@ func fitNotes(name string, fits []patch.Fit) (notes []string) {
 	for i := 0; i < len(fits); i++ {
 		fit, first := fits[i], i
 		if fit.Offset != 0 {
-			for i+1 < len(fits) && fits[i+1].Offset == fit.Offset {
+			for i+1 < len(fits) && fits[i+1].Offset == fit.Offset && fits[i+1].Number > 1 {
 				i++
 			}
 			if i == first {
-				notes = append(notes, fmt.Sprintf("%s: hunk %d was applied at line %d, offset %+d from its stated line.", name, i+1, fit.Line+1, fit.Offset))
+				notes = append(notes, fmt.Sprintf("%s: hunk %d was applied at line %d, offset %+d from its stated line.", name, fit.Number, fit.Line+1, fit.Offset))
 			} else {
-				notes = append(notes, fmt.Sprintf("%s: hunks %d to %d were applied at offset %+d from their stated lines.", name, first+1, i+1, fit.Offset))
+				notes = append(notes, fmt.Sprintf("%s: hunks %d to %d were applied at offset %+d from their stated lines.", name, fit.Number, fits[i].Number, fit.Offset))
 			}
 		}
 		if fit.Others != nil {
-			notes = append(notes, fmt.Sprintf("%s: hunk %d was applied at line %d, its first fit; it also fits at %s.", name, i+1, fit.Line+1, lineList(fit.Others, len(fit.Others))))
+			notes = append(notes, fmt.Sprintf("%s: hunk %d was applied at line %d, its first fit; it also fits at %s.", name, fit.Number, fit.Line+1, lineList(fit.Others, len(fit.Others))))
 		}
 		if fit.Loose {
-			notes = append(notes, fmt.Sprintf("%s: hunk %d matched at line %d only with white space or punctuation ignored.", name, i+1, fit.Line+1))
+			notes = append(notes, fmt.Sprintf("%s: hunk %d matched at line %d only with white space or punctuation ignored.", name, fit.Number, fit.Line+1))
 		}
 	}
 	if len(notes) > most {

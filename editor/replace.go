@@ -3,8 +3,6 @@ package editor
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"regexp"
 	"strings"
 
 	"adze/editor/internal/find"
@@ -21,7 +19,7 @@ type Replacement struct {
 	Old, New string
 	All      bool // every occurrence
 	Count    int  // exactly this many; 0 is one
-	Exact    bool // do not fall back on whole lines that differ in white space at their ends
+	Exact    bool // do not fall back on whole lines that differ in white space at their ends, and shift no line
 }
 
 const maxListed = 20 // lines in an error
@@ -42,33 +40,38 @@ func (r *Replacement) check() error {
 
 // Replace makes a replacement in a text file.
 func (c *Change) Replace(name string, r Replacement) error {
-	if err := r.check(); err != nil {
-		return err
-	}
-	return c.editText(name, func(f *file, body []byte) ([]byte, error) {
-		if len(r.Old) > len(textfile.BOM) && strings.HasPrefix(r.Old, textfile.BOM) && !bytes.Contains(body, []byte(textfile.BOM)) {
-			r.Old, r.New = r.Old[len(textfile.BOM):], strings.TrimPrefix(r.New, textfile.BOM) // copied with the file's mark
-		}
-		result, n, err := r.exactly(name, body)
-		f.replacements += n
-		if n > 0 || err != nil {
-			return result, err
-		}
-		result, line, err := r.loosely(name, body)
-		if err == nil {
-			f.replacements, f.loose = f.replacements+1, true
-			c.notes = append(c.notes, fmt.Sprintf("The old text matched at line %d of %s only with its white space ignored; the new text was re-indented to fit.", line, name))
-		}
-		return result, err
-	})
+	_, err := c.ReplaceEach([]Edit{{name, r}})
+	return err
 }
 
-// exactly returns the new text and the number of replacements, which is 0 if Old does not occur.
-func (r *Replacement) exactly(name string, body []byte) ([]byte, int, error) {
-	matches := find.Exact(body, []byte(r.Old))
+// A replacer makes one replacement in a text, or in those parts of a text where it can match.
+type replacer struct {
+	Replacement
+	*inspector
+	old, new []byte
+	literal  bool // the new text is not fitted to an indent
+}
+
+func (c *Change) newReplacer(r Replacement, body []byte, i *inspector) *replacer {
+	if textfile.MarkOf(r.Old) == textfile.BOM && r.Old != textfile.BOM && !bytes.Contains(body, []byte(textfile.BOM)) {
+		r.Old, r.New = textfile.TrimBOM(r.Old), textfile.TrimBOM(r.New) // copied with the file's mark
+	}
+	return &replacer{r, i, []byte(r.Old), []byte(r.New), r.Exact || c.opts.Force}
+}
+
+// A placement is where a replacement goes.
+type placement struct {
+	count    int
+	size     int         // about that of the result
+	loose    *find.Match // the one match, if white space was passed over
+	looseNew []byte
+}
+
+// place finds the matches in body, and refuses too many or too few.
+func (r *replacer) place(body []byte) (placement, error) {
 	var starts []int
 	var found, apart, removed, end int
-	for m := range matches {
+	for m := range find.Exact(body, r.old) {
 		found++
 		if len(starts) < maxListed {
 			starts = append(starts, m.Start)
@@ -77,80 +80,106 @@ func (r *Replacement) exactly(name string, body []byte) ([]byte, int, error) {
 			apart, removed, end = apart+1, removed+m.End-m.Start, m.End
 		}
 	}
-	size := len(body) - removed + apart*len(r.New)
+	size := len(body) - removed + apart*len(r.new)
 	switch want := cmp.Or(r.Count, 1); {
 	case found == 0:
-		return nil, 0, nil
+		return r.placeLoosely(body)
 	case !r.All && (found != want || apart != want):
-		return nil, 0, &AmbiguousError{Path: name, Old: r.Old, Found: found, Want: want, Lines: linesAt(body, starts), Overlap: apart < found}
+		return placement{}, &AmbiguousError{Path: r.name, Old: r.Old, Found: found, Want: want, Lines: linesAt(body, starts), Overlap: apart < found}
 	case size > MaxSize:
-		return nil, 0, journal.TooLarge(name)
+		return placement{}, journal.TooLarge(r.name)
 	}
-	result, endings, new := slab.Make(size+size/64), text.Endings{Body: body}, []byte(r.New)
-	end = 0
-	for m := range matches {
-		if m.Start >= end {
-			result, end = text.AppendAs(append(result, body[end:m.Start]...), new, endings.At(m.Start)), m.End
-		}
+	if bytes.Contains(body, []byte(text.CRLF)) {
+		size += apart * bytes.Count(r.new, []byte(text.LF))
 	}
-	return append(result, body[end:]...), apart, nil
+	return placement{count: apart, size: size}, r.checkPart(r.old, r.new)
 }
 
-// loosely replaces the one run of whole lines that differs from Old in white space alone, and returns its line.
-func (r *Replacement) loosely(name string, body []byte) ([]byte, int, error) {
-	matches, found := find.Lines(body, []byte(r.Old), maxListed)
-	var starts []int
-	for _, m := range matches {
-		starts = append(starts, m.Start)
-	}
-	switch lines := linesAt(body, starts); {
-	case found == 0:
-		return nil, 0, r.noMatch(name, body, r.likelyCause(body))
-	case r.Exact:
-		return nil, 0, r.noMatch(name, body, "It differs from the file only in white space at the ends of lines.")
-	case found > 1 || r.Count > 1:
-		return nil, 0, &AmbiguousError{Path: name, Old: r.Old, Found: found, Want: cmp.Or(r.Count, 1), Lines: lines, Loose: true}
-	default:
-		m := matches[0]
-		new := find.Reindent([]byte(r.New), []byte(r.Old), body[m.Start:m.End])
-		if strings.HasSuffix(r.Old, text.LF) && !text.Ended(body[:m.End]) { // the file has no last newline
-			new = text.Chomp(new)
-		}
-		result := append(slab.Make(len(body)+2*len(new)), body[:m.Start]...)
-		result = text.AppendAs(result, bytes.ReplaceAll(new, []byte(text.CRLF), []byte(text.LF)), (&text.Endings{Body: body}).At(m.Start))
-		return append(result, body[m.End:]...), lines[0], nil
-	}
-}
-
-func (r *Replacement) noMatch(name string, body []byte, hint string) error {
-	return &NoMatchError{Path: name, Old: r.Old, Nearest: text.Nearest(body, []byte(r.Old)), hint: hint}
-}
-
-// likelyCause says why Old, which is not in body, may have been taken to be there. It is "" if nothing points to a cause.
-func (r *Replacement) likelyCause(body []byte) string {
-	occurs := func(s string) bool { return s != "" && s != r.Old && contains(body, s) }
+// placeLoosely finds the one run of whole lines that differs from Old in white space alone, and whose lines all shift alike.
+func (r *replacer) placeLoosely(body []byte) (placement, error) {
+	matches, found := find.Lines(body, r.old, maxListed)
 	switch {
-	case occurs(strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(r.Old)):
-		return `It is taken literally, so write real newlines, tabs and quotes in place of \n, \t and \".`
-	case occurs(regexp.MustCompile(`(?m)^ *\d+(\| ?|\t|→)`).ReplaceAllString(r.Old, "")):
-		return "It holds the line numbers of a listing, which are not in the file; leave them out of both texts."
-	case occurs(strings.ReplaceAll(r.Old, text.LF, "\r")):
-		return "These lines of the file end in a CR alone, which LF does not match; quote the CRs, or stay within one line."
-	case strings.Contains(r.Old, "\uFFFD"):
-		return "It holds U+FFFD, which is shown for bytes that are not UTF-8; match the text beside them."
-	case contains(bytes.Map(text.Fold, body), strings.Map(text.Fold, r.Old)):
-		return "It differs from the file only in characters that look alike: curly quotes, long dashes or no-break spaces. Copy the file's own, or match the text beside them."
-	case len(r.New) >= 8 && occurs(r.New):
-		return "The new text is already there, so this edit may have been made before."
+	case found == 0:
+		return placement{}, r.noMatch(body, r.likelyCause(body))
+	case r.Exact:
+		return placement{}, r.noMatch(body, "It differs from the file only in white space at the ends of lines.")
+	case found > 1 || r.Count > 1:
+		var starts []int
+		for _, m := range matches {
+			starts = append(starts, m.Start)
+		}
+		return placement{}, &AmbiguousError{Path: r.name, Old: r.Old, Found: found, Want: cmp.Or(r.Count, 1), Lines: linesAt(body, starts), Loose: true}
 	}
-	return ""
+	m := matches[0]
+	new, ok := find.Reindent(r.new, r.old, body[m.Start:m.End])
+	if !ok {
+		return placement{}, r.noMatch(body, otherNesting)
+	}
+	if strings.HasSuffix(r.Old, text.LF) && !text.Ended(body[:m.End]) { // the file has no last newline
+		new = text.Chomp(new)
+	}
+	new = bytes.ReplaceAll(new, []byte(text.CRLF), []byte(text.LF))
+	return placement{1, len(body) + 2*len(new), &m, new}, r.checkPart(r.old, r.new)
 }
 
-func contains(body []byte, s string) bool {
-	for range find.Exact(body, []byte(s)) {
-		return true
+// each calls put for the parts of body that go, in order, with what takes the place of each.
+func (r *replacer) each(body []byte, p placement, put func(start, end int, new []byte)) error {
+	endings := text.Endings{Body: body}
+	var buffer []byte
+	replace := func(m find.Match, new []byte) error {
+		if bytes.IndexByte(new, '\n') >= 0 {
+			buffer = text.AppendAs(buffer[:0], new, endings.At(m.Start))
+			new = buffer
+		}
+		put(m.Start, m.End, new)
+		return r.checkMatch(body, m.Start, m.End)
 	}
-	return false
+	if p.loose != nil {
+		return replace(*p.loose, p.looseNew)
+	}
+	end := 0
+	for m := range find.Exact(body, r.old) {
+		if m.Start < end {
+			continue
+		}
+		new, err := r.fitIndent(body, &m, end)
+		if err == nil {
+			err = replace(m, new)
+		}
+		if err != nil {
+			return err
+		}
+		end = m.End
+	}
+	return nil
+}
+
+// fitIndent returns the new text for an exact match, which may start inside its line's indent. The part before offset from is done.
+func (r *replacer) fitIndent(body []byte, m *find.Match, from int) ([]byte, error) {
+	deletesLine := len(r.new) == 0 && text.Ended(r.old) && len(bytes.TrimSpace(r.old)) > 0
+	if r.literal || !deletesLine && bytes.IndexByte(r.new, '\n') < 0 {
+		return r.new, nil
+	}
+	skipped := find.SkippedIndent(body, m.Start)
+	if deletesLine { // its indent goes too, or the next line would gain it
+		m.Start = max(m.Start-len(skipped), from)
+		return nil, nil
+	}
+	new, ok := find.AfterIndent(skipped, r.old, r.new)
+	if !ok {
+		return nil, fault.New(fault.Ambiguous, "%s: the old text starts after %q of the indent of line %d, which the later new lines would lack, so nothing was changed; "+
+			"start both texts at the start of the line, and give each line its whole indent", r.name, skipped, lineOf(body, m.Start))
+	}
+	return new, nil
+}
+
+// apply returns body with the replacement made.
+func (r *replacer) apply(body []byte, p placement) ([]byte, error) {
+	result, copied := slab.Make(p.size+p.size/64), 0
+	err := r.each(body, p, func(start, end int, new []byte) {
+		result, copied = append(append(result, body[copied:start]...), new...), end
+	})
+	return append(result, body[copied:]...), err
 }
 
 // linesAt returns the lines, counted from 1, of rising offsets.
@@ -161,43 +190,4 @@ func linesAt(body []byte, offsets []int) (lines []int) {
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-// Insert puts whole lines after a line of a text file; 0 is its top. The empty line after a last newline counts as the end.
-func (c *Change) Insert(name string, line int, lines string) error {
-	return c.editText(name, func(_ *file, body []byte) ([]byte, error) {
-		if last := bytes.Count(body, []byte(text.LF)) + 1; line < 0 || line > last {
-			return nil, &LineError{name, line, text.Split(body).Len()}
-		}
-		at, passed := 0, 0
-		for l := range bytes.Lines(body) {
-			passed++
-			if passed > line {
-				break
-			}
-			at += len(l)
-		}
-		added, _ := textfile.Decode([]byte(lines)) // stdin may be a file with a mark of its own
-		if len(added) == 0 {
-			return body, nil
-		}
-		ending := (&text.Endings{Body: body}).At(max(at-1, 0))
-		result := append(slab.Make(len(body)+2*len(added)+2), body[:at]...)
-		if at > 0 && !text.Ended(result) { // the file keeps its lack of a last newline
-			return text.AppendAs(append(result, ending...), text.Chomp(added), ending), nil
-		}
-		result = text.AppendAs(result, added, ending)
-		if !text.Ended(added) {
-			result = append(result, ending...)
-		}
-		return append(result, body[at:]...), nil
-	})
-}
-
-// Rewrite gives a text file what edit makes of its text, which is without a byte-order mark and never UTF-16.
-func (c *Change) Rewrite(name string, edit func(text []byte) ([]byte, error)) error {
-	return c.editText(name, func(f *file, body []byte) ([]byte, error) {
-		f.replacements++
-		return edit(body)
-	})
 }

@@ -13,7 +13,6 @@ import (
 	"adze/editor/internal/text"
 	"adze/internal/base/fault"
 	"adze/internal/base/parallel"
-	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 	"adze/matcher"
 )
@@ -35,23 +34,40 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 		n       int
 		binary  bool
 	}
+	if err := c.lock(paths...); err != nil {
+		return nil, err
+	}
 	outcomes := make([]outcome, len(paths))
 	room := new(slab.Pool)
 	pool := sync.Pool{New: func() any { return newSubstituter(s, room) }}
 	err = parallel.Each(len(paths), runtime.GOMAXPROCS(0), func(i int) (err error) {
-		o := &outcomes[i]
+		o, name := &outcomes[i], paths[i].Given
 		if o.file, err = c.load(paths[i]); err != nil || ctx.Err() != nil {
 			return cmp.Or(err, context.Cause(ctx))
 		}
-		body, form := textfile.Decode(o.Before.Data)
+		body, form, err := c.decode(name, o.Before.Data)
 		o.binary = !s.Binary && text.Binary(body)
-		if o.binary || o.Before.Kind != journal.Regular {
-			return nil
+		if err != nil || o.binary || o.Before.Kind != journal.Regular {
+			return err
 		}
 		sub := pool.Get().(*substituter)
 		defer pool.Put(sub)
-		if body, o.n, err = sub.all(paths[i].Given, body); err == nil {
-			o.content, err = encode(paths[i].Given, body, form)
+		sub.inspector = c.inspect(name, body)
+		edit := func(body []byte) ([]byte, error) {
+			result, err := sub.all(body)
+			o.n += sub.n
+			return result, err
+		}
+		if cells := c.cells(o.file, body); cells != nil {
+			body, err = cells.Map(edit)
+		} else {
+			body, err = edit(body)
+		}
+		if err == nil && o.n > 0 {
+			err = sub.checkPart(nil, []byte(s.Template))
+		}
+		if err == nil {
+			o.content, err = encode(name, body, form)
 		}
 		return err
 	})
@@ -78,6 +94,7 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 // A substituter works on one text after another.
 type substituter struct {
 	Substitution
+	*inspector
 	room     *slab.Pool
 	matcher  *matcher.Matcher
 	withCRLF string // the template
@@ -85,15 +102,16 @@ type substituter struct {
 	body, result []byte
 	copied, n    int
 	endings      text.Endings
+	err          error
 }
 
 func newSubstituter(s Substitution, room *slab.Pool) *substituter {
 	return &substituter{Substitution: s, room: room, matcher: s.Pattern.NewMatcher(), withCRLF: string(text.AppendAs(nil, []byte(s.Template), text.CRLF))}
 }
 
-// all returns the new text, and the number of matches.
-func (s *substituter) all(name string, body []byte) ([]byte, int, error) {
-	s.body, s.result, s.copied, s.n = body, s.room.Make(len(body)+len(body)/16+8*len(s.Template)), 0, 0
+// all returns the new text, and leaves the number of matches in n.
+func (s *substituter) all(body []byte) ([]byte, error) {
+	s.body, s.result, s.copied, s.n, s.err = body, s.room.Make(len(body)+len(body)/16+8*len(s.Template)), 0, 0, nil
 	s.endings = (text.Endings{Body: body})
 	if s.Pattern.SpansLines() {
 		s.within(0, len(body), s.MaxLines)
@@ -101,16 +119,32 @@ func (s *substituter) all(name string, body []byte) ([]byte, int, error) {
 		s.byLine()
 	}
 	if err := s.matcher.Err(); err != nil {
-		return nil, 0, fault.Path(name, err)
+		return nil, fault.Path(s.name, err)
 	}
-	if len(s.result) > MaxSize {
-		return nil, 0, journal.TooLarge(name)
+	if s.err != nil {
+		return nil, s.err
 	}
-	return append(s.result, body[s.copied:]...), s.n, nil
+	s.reserve(len(body), 0)
+	return append(s.result, body[s.copied:]...), nil
+}
+
+// reserve makes room for the text up to offset, and extra bytes. Where append would leave
+// a trail of ever larger copies, it goes by how much the text has grown so far.
+func (s *substituter) reserve(offset, extra int) {
+	needed := len(s.result) + offset - s.copied + extra
+	if needed <= cap(s.result) {
+		return
+	}
+	size := needed
+	if offset < len(s.body) {
+		estimate := float64(needed) * float64(len(s.body)) / float64(offset+1) * 1.02
+		size = int(min(max(estimate, 1.25*float64(needed)), 4*float64(needed)))
+	}
+	s.result = append(slab.Make(size), s.result...)
 }
 
 func (s *substituter) byLine() {
-	for from, lines := 0, 0; from < len(s.body) && (s.MaxLines == 0 || lines < s.MaxLines); lines++ {
+	for from, lines := 0, 0; from < len(s.body) && s.err == nil && (s.MaxLines == 0 || lines < s.MaxLines); lines++ {
 		at := s.matcher.FindLine(s.body, from)
 		if at < 0 {
 			return
@@ -127,7 +161,7 @@ func (s *substituter) byLine() {
 // within replaces up to most matches in body[from:to], which the pattern sees alone.
 func (s *substituter) within(from, to, most int) {
 	part := s.body[from:to]
-	for at, lastEnd := 0, -1; at <= len(part) && (most == 0 || s.n < most) && len(s.result) <= MaxSize; {
+	for at, lastEnd := 0, -1; at <= len(part) && (most == 0 || s.n < most) && s.err == nil; {
 		start, end, ok := s.matcher.Find(part, at)
 		if !ok {
 			return
@@ -140,8 +174,14 @@ func (s *substituter) within(from, to, most int) {
 		if len(s.withCRLF) > len(template) && s.endings.At(from+start) == text.CRLF {
 			template = s.withCRLF
 		}
+		s.reserve(from+start, len(template)+2*(end-start))
 		s.result = s.matcher.Replace(append(s.result, s.body[s.copied:from+start]...), part, start, end, template)
 		s.copied, s.n, lastEnd = from+end, s.n+1, end
+		if len(s.result) > MaxSize {
+			s.err = journal.TooLarge(s.name)
+		} else if s.legacy() {
+			s.err = s.checkMatch(s.body, from+start, from+end)
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ func (w *worker) selects(f *folder, it *item, narrow func(string, bool) bool) bo
 	if w.ws.Denies() && (w.ws.Denied(f.real, name, it.kind == Folder) || w.ws.Denied(f.abs, name, it.kind == Folder)) {
 		return false
 	}
-	if w.SkipVCS && workspace.IsVCSName(name) || it.kind == Folder && w.ws.IsOwn(f.real, name) {
+	if w.SkipVCS && workspace.IsVCSName(name) || workspace.IsTemp(name) || it.kind == Folder && w.ws.IsOwn(f.real, name) {
 		return false
 	}
 	follows := it.kind == Link && (w.Follow || w.FollowNamed != nil && w.FollowNamed(f.abs[f.top:], name))

@@ -111,6 +111,9 @@ func (d *Def[Req, Res]) call(ctx context.Context, env *Env, req Req, entry *audi
 	if err := d.guard(env, req); err != nil {
 		return none, err
 	}
+	if err := meetInterrupted(ctx, env, d.Effect, req); err != nil {
+		return none, err
+	}
 
 	after := d.hooks(env, config.After)
 	own := *env

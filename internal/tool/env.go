@@ -22,6 +22,7 @@ type Env struct {
 	Withheld bool
 
 	own           *ownSession
+	notify        func(string)
 	sessionGuards bool // they are on where the config is silent
 }
 

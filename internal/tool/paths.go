@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"adze/internal/base/fault"
+	"adze/internal/base/lookalike"
 	"adze/internal/base/typo"
 	"adze/internal/base/workspace"
 )
@@ -37,6 +38,11 @@ func (env *Env) NearPaths(path string) []string {
 		if fault.CodeOf(err) == fault.NotFound {
 			rest = filepath.Join(name, rest)
 			continue
+		}
+		names = slices.DeleteFunc(names, workspace.IsTemp)
+		if twin := lookalike.Among(names, name); twin != "" && env.visible(filepath.Join(dir, twin)) {
+			twin = filepath.Join(dir, twin, rest)
+			return []string{twin + " (" + lookalike.Explain(twin) + ")"}
 		}
 		var near []string
 		for _, other := range nearNames(name, names) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"math/rand/v2"
 	"os"
 
 	"adze/editor"
@@ -16,6 +17,7 @@ import (
 
 // An ownSession lives in this process.
 type ownSession struct {
+	name  string
 	reads session.Memory
 	shell *shellexec.Session
 }
@@ -23,7 +25,7 @@ type ownSession struct {
 // WithOwnSession returns env with a session that lives in this process, unless one is named. Close ends it.
 func (env *Env) WithOwnSession() *Env {
 	other := *env
-	other.own = &ownSession{shell: shellexec.Private()}
+	other.own = &ownSession{name: fmt.Sprintf("process-%d-%04x", os.Getpid(), rand.N(1<<16)), shell: shellexec.Private()}
 	return &other
 }
 
@@ -32,6 +34,14 @@ func (env *Env) Close() {
 	if env.own != nil {
 		_, _ = env.own.shell.Stop() // a private one cannot fail
 	}
+}
+
+// SessionName returns the name under which the journal knows the session's changes, or "" if there is no session.
+func (env *Env) SessionName() string {
+	if env.Config.Session == "" && env.own != nil {
+		return env.own.name
+	}
+	return env.Config.Session
 }
 
 // OwnShell returns the shell of the session in this process, or nil.
@@ -56,14 +66,12 @@ func (env *Env) sessionGuard(setting *bool) bool {
 	return env.sessionGuards && (env.own != nil || env.Config.Session != "")
 }
 
-// reads returns the record of reads, or nil where no call could consult it. A
-// named session always keeps one, since its next call may come with a guard.
+// reads returns the record of reads, or nil if there is no session.
 func (env *Env) reads() session.Store {
-	g := &env.Config.Guard
 	switch {
 	case env.Config.Session != "":
 		return session.Named(env.Config.Session)
-	case env.own != nil && (env.sessionGuard(g.ReadBeforeWrite) || env.sessionGuard(g.SkipRepeatedReads)):
+	case env.own != nil:
 		return &env.own.reads
 	}
 	return nil
@@ -105,6 +113,14 @@ func (env *Env) CheckRead(p workspace.Path, content []byte) error {
 	return nil
 }
 
+// CheckSeen refuses to overwrite a file of which the session was shown only a part.
+func (env *Env) CheckSeen(p workspace.Path) error {
+	if reads := env.reads(); reads == nil || !reads.Get(p.Real).Partial {
+		return nil
+	}
+	return fault.New(fault.Denied, "%s was shown only in part in this session, so overwriting it would lose the rest, and nothing was written; edit the part that changes, or read all of it first; to overwrite it all the same, pass --force", p.Given)
+}
+
 // Digest returns the digest of a file that is about to be shown, or "" if no guard can ask for it.
 // Taken before the reading, it voids the read of a file that changes meanwhile.
 func (env *Env) Digest(file *os.File, info fs.FileInfo) (session.Digest, error) {
@@ -122,12 +138,20 @@ func (env *Env) UpdateRecord(real string, change func(*session.Record)) {
 	}
 }
 
-// NoteWritten records that the session itself gave the file this content.
-func (env *Env) NoteWritten(real string, content []byte) {
+// NoteWritten records that the session itself gave the file this content: whole, or by an edit, which shows it no more of the rest.
+func (env *Env) NoteWritten(real string, content []byte, whole bool) {
 	if env.reads() != nil {
 		digest := session.Sum(content)
-		env.UpdateRecord(real, func(r *session.Record) { r.Know(digest) })
+		env.UpdateRecord(real, func(r *session.Record) { r.Wrote(digest, whole) })
 	}
+}
+
+// NoteMoved records that a file has another name, whose content has been noted. What was unseen stays so.
+func (env *Env) NoteMoved(from, to string) {
+	if reads := env.reads(); reads != nil && reads.Get(from).Partial {
+		env.UpdateRecord(to, func(r *session.Record) { r.Partial = true })
+	}
+	env.NoteRemoved(from)
 }
 
 // NoteRemoved records that the file is gone.

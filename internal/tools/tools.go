@@ -31,6 +31,7 @@ func All() []tool.Info {
 		edit.Write.Info,
 		edit.Patch.Info,
 		edit.Undo.Info,
+		edit.Redo.Info,
 		shell.Tool.Info,
 		shell.WaitJob.Info,
 		prompt.Tool.Info,

@@ -12,7 +12,7 @@ import (
 const (
 	editDescription = "Replace text in a file. Read the file first, and copy the old text exactly, without line numbers. " +
 		"It must occur once: add neighbouring lines until it does. The new text is literal."
-	writeDescription = "Create a file, with its folders, or overwrite one with exactly this content. " +
+	writeDescription = "Create a file, with its folders, or overwrite one with this content. " +
 		"Read a file before you overwrite it; to change a part of it, edit it."
 )
 
@@ -25,6 +25,14 @@ type replacement struct {
 	New *string `param:"new_string,required" alias:"new_str" doc:"What takes its place; empty to delete it."`
 	All bool    `param:"replace_all" flag:"all" doc:"Replace every occurrence."`
 }
+
+// changeOptions are what every tool that changes files takes.
+type changeOptions struct {
+	Encoding string `param:"encoding" doc:"If not UTF-8, such as windows-1252."`
+	Force    bool   `param:"force" doc:"Override a refusal."`
+}
+
+func (o changeOptions) flags() edit.Flags { return edit.Flags{Encoding: o.Encoding, Force: o.Force} }
 
 // inOneLine returns env with a line, and then the notes, as the form of a change.
 func inOneLine(env *tool.Env, line string) *tool.Env {
@@ -57,7 +65,7 @@ func changeShown[Req any](ctx context.Context, env *tool.Env, def *tool.Def[Req,
 		return Result{}, err
 	}
 	result := printed(env, r)
-	result.Truncated = r.Truncated
+	result.Truncated, result.Landed = r.Truncated, r.Landed()
 	return result, nil
 }
 
@@ -66,14 +74,15 @@ func editTool(t entry, success func(path string) string) entry {
 	type args struct {
 		filePath
 		replacement
+		changeOptions
 	}
 	t.name, t.description, t.tool, t.role = "edit", editDescription, edit.Replace.Info, editorRole
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
 		env = inOneLine(env, success(a.Path))
 		if *a.Old == "" { // the wish to create the file
-			return change(ctx, env, &edit.Create, edit.CreateRequest{Path: a.Path, Text: *a.New})
+			return change(ctx, env, &edit.Create, edit.CreateRequest{Flags: a.flags(), Path: a.Path, Text: *a.New})
 		}
-		return change(ctx, env, &edit.Replace, edit.ReplaceRequest{Path: a.Path, Old: *a.Old, New: *a.New, All: a.All})
+		return change(ctx, env, &edit.Replace, edit.ReplaceRequest{Flags: a.flags(), Path: a.Path, Old: *a.Old, New: *a.New, All: a.All})
 	})
 }
 
@@ -89,10 +98,11 @@ func claudeMultiEdit() entry {
 	type args struct {
 		filePath
 		Edits []replacement `param:"edits,required" doc:"The replacements, in order; each works on the result of the one before."`
+		changeOptions
 	}
 	t := entry{name: "multiedit", description: "Make several replacements in one file, by the rules of edit. All of them land, or none does.", tool: edit.Multi.Info}
 	return define(t, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-		req := edit.MultiRequest{Path: a.Path}
+		req := edit.MultiRequest{Flags: a.flags(), Path: a.Path}
 		for _, e := range a.Edits {
 			req.Edits = append(req.Edits, edit.Edit{Old: *e.Old, New: *e.New, All: e.All})
 		}
@@ -103,10 +113,11 @@ func claudeMultiEdit() entry {
 type writeArgs struct {
 	filePath
 	Content *string `param:"content,required" doc:"All of the file's text."`
+	changeOptions
 }
 
 func (a writeArgs) write(ctx context.Context, env *tool.Env) (Result, error) {
-	return change(ctx, env, &edit.Write, edit.WriteRequest{Path: a.Path, Text: *a.Content})
+	return change(ctx, env, &edit.Write, edit.WriteRequest{Flags: a.flags(), Path: a.Path, Text: *a.Content})
 }
 
 func opencodeWrite() entry {
@@ -137,24 +148,25 @@ type geminiReplacement struct {
 	New         *string `param:"new_string,expected" alias:"new_content" doc:"What takes its place, in full."`
 	Count       int     `param:"expected_replacements,min=1" flag:"count" doc:"How many occurrences there are, if more than one."`
 	All         bool    `param:"allow_multiple" alias:"replace_all" flag:"all"`
+	changeOptions
 }
 
 func geminiReplace() entry {
 	t := entry{name: "replace", description: editDescription, tool: edit.Replace.Info, role: editorRole}
 	return define(t, func(ctx context.Context, env *tool.Env, a geminiReplacement) (Result, error) {
 		if a.Instruction != "" && orEmpty(a.Old)+orEmpty(a.New) == "" {
-			return instruct(ctx, env, a.Path, a.Instruction)
+			return instruct(ctx, env, edit.InstructRequest{Flags: a.flags(), Path: a.Path, Instruction: a.Instruction})
 		}
 		if a.Old == nil || a.New == nil {
 			return Result{}, invalid("Parameters `old_string` and `new_string` are both required: strings.")
 		}
-		req := edit.ReplaceRequest{Path: a.Path, Old: *a.Old, New: *a.New, All: a.All && a.Count <= 1}
+		req := edit.ReplaceRequest{Flags: a.flags(), Path: a.Path, Old: *a.Old, New: *a.New, All: a.All && a.Count <= 1}
 		if a.Count > 1 {
 			req.Count = a.Count
 		}
 		if req.Old == "" {
 			env = inOneLine(env, "Created new file: "+a.Path+" with provided content.")
-			return change(ctx, env, &edit.Create, edit.CreateRequest{Path: a.Path, Text: req.New})
+			return change(ctx, env, &edit.Create, edit.CreateRequest{Flags: a.flags(), Path: a.Path, Text: req.New})
 		}
 		return changeShown(ctx, env, &edit.Replace, req)
 	})
@@ -168,8 +180,8 @@ func orEmpty(text *string) string {
 }
 
 // instruct is Gemini's replace with an instruction alone.
-func instruct(ctx context.Context, env *tool.Env, path, instruction string) (Result, error) {
-	result, err := changeShown(ctx, env, &edit.Instruct, edit.InstructRequest{Path: path, Instruction: instruction})
+func instruct(ctx context.Context, env *tool.Env, req edit.InstructRequest) (Result, error) {
+	result, err := changeShown(ctx, env, &edit.Instruct, req)
 	if err != nil && !env.HasModel() {
 		result.Text = "An instruction alone needs a model. Send `old_string` and `new_string` with it.\n"
 	}

@@ -47,6 +47,7 @@ type patchArgs struct {
 	Diff *string `param:"diff"`
 	callItem
 	Operation *patchOperation `param:"operation"`
+	changeOptions
 }
 
 func (a *patchArgs) request() (edit.PatchRequest, error) {
@@ -73,6 +74,7 @@ func (a *patchArgs) apply(ctx context.Context, env *tool.Env) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	req.Flags = a.flags()
 	return changeShown(ctx, env, &edit.Patch, req)
 }
 
@@ -135,6 +137,7 @@ func openaiPatch() entry {
 		Diff *string `param:"diff" doc:"To create: each line after a +. To update: chunks that start with @@, their lines after a space, - or +."`
 		callItem
 		Operation *patchOperation `param:"operation"`
+		changeOptions
 	}
 	t := entry{
 		name: "apply_patch", tool: edit.Patch.Info, role: editorRole, native: &native{"openai", "apply_patch", ""},

@@ -14,7 +14,8 @@ type Result struct {
 	Media      *Media
 	IsError    bool
 	Truncated  bool
-	NextOffset int // in the tool's own counting; 0 if there is no more
+	Landed     bool // files were changed
+	NextOffset int  // in the tool's own counting; 0 if there is no more
 }
 
 // Media is an image or a PDF.

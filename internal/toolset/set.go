@@ -2,6 +2,7 @@ package toolset
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -74,15 +75,23 @@ func (s *Set) Call(ctx context.Context, name string, args []byte) Result {
 		return Failure(s.env, s.refuse(name, args))
 	}
 	env := s.env.WithStyle(e.set.style).WithCaller(callerNames{s, &e}, s.env.Rights)
-	result, err := e.call(ctx, env, args)
-	if err == nil {
-		return e.withNews(ctx, env, result).tidy(env)
-	}
+	var notices []string
+	result, err := e.call(ctx, env.WithNotices(func(notice string) { notices = append(notices, notice) }), args)
 	if errors.As(err, new(badCall)) {
 		env.LogRefusal(name, args, err)
 	}
-	// What was found before a failure comes first.
-	result.Text, result.IsError = tool.EndLine(result.Text)+e.textOf(env, err), true
+	if err != nil { // what was found before a failure comes first
+		result.Text, result.IsError = tool.EndLine(result.Text)+e.textOf(env, err), true
+	} else {
+		result = e.withNews(ctx, env, result)
+	}
+	for _, notice := range notices {
+		if strings.HasPrefix(result.Text, `{"type":`) && json.Valid([]byte(result.Text)) { // a program reads it
+			env.Notify(notice)
+		} else {
+			result.addLine("(" + notice + ")")
+		}
+	}
 	return result.tidy(env)
 }
 

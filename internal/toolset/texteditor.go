@@ -18,6 +18,7 @@ type textEditorArgs struct {
 	New        *string `param:"new_str" alias:"new_string" doc:"For str_replace: what takes its place."`
 	InsertLine *int    `param:"insert_line" doc:"For insert: the line to insert after; 0 is the top."`
 	InsertText *string `param:"insert_text" doc:"For insert: the new lines."`
+	changeOptions
 }
 
 func textEditor() entry {
@@ -61,21 +62,21 @@ func (a *textEditorArgs) change(ctx context.Context, env *tool.Env) (Result, err
 		if a.FileText == nil {
 			return Result{}, a.lacks("file_text")
 		}
-		return change(ctx, env, &edit.Create, edit.CreateRequest{Path: a.Path, Text: *a.FileText})
+		return change(ctx, env, &edit.Create, edit.CreateRequest{Flags: a.flags(), Path: a.Path, Text: *a.FileText})
 	case "str_replace":
 		if a.Old == nil {
 			return Result{}, a.lacks("old_str")
 		}
-		return changeShown(ctx, env, &edit.Replace, edit.ReplaceRequest{Path: a.Path, Old: *a.Old, New: orEmpty(a.New)})
+		return changeShown(ctx, env, &edit.Replace, edit.ReplaceRequest{Flags: a.flags(), Path: a.Path, Old: *a.Old, New: orEmpty(a.New)})
 	case "insert":
 		if a.InsertLine == nil {
 			return Result{}, a.lacks("insert_line")
 		} else if a.InsertText == nil && a.New == nil {
 			return Result{}, a.lacks("insert_text")
 		}
-		return changeShown(ctx, env, &edit.Insert, edit.InsertRequest{Path: a.Path, Line: *a.InsertLine, Text: cmp.Or(orEmpty(a.InsertText), orEmpty(a.New))})
+		return changeShown(ctx, env, &edit.Insert, edit.InsertRequest{Flags: a.flags(), Path: a.Path, Line: *a.InsertLine, Text: cmp.Or(orEmpty(a.InsertText), orEmpty(a.New))})
 	}
-	return changeShown(ctx, env, &edit.EditUndo, edit.UndoRequest{Path: a.Path})
+	return changeShown(ctx, env, &edit.EditUndo, edit.UndoRequest{Flags: a.flags(), Path: a.Path})
 }
 
 func (a *textEditorArgs) lacks(parameter string) error {

@@ -16,7 +16,7 @@ func edited(w io.Writer, r *edit.Result, f *edit.FileChange) {
 	switch {
 	case r.Action == edit.ActionUndo && f.Status == edit.Deleted:
 		fmt.Fprintf(w, "Successfully undid the creation of file: %s.\n", f.Path)
-	case r.Action == edit.ActionUndo:
+	case r.Action == edit.ActionUndo || r.Action == edit.ActionRedo:
 		fmt.Fprintf(w, "Successfully restored file: %s.\n", f.Path)
 	case f.Status == edit.Added:
 		fmt.Fprintf(w, "Successfully created and wrote to new file: %s.\n", f.Path)

@@ -49,7 +49,7 @@ func changeError(err error) string {
 	if e, ok := errors.AsType[*editor.LineError](err); ok {
 		return fmt.Sprintf("Invalid `insert_line` parameter: %d. It must be from 0 (the top) to %d (the end of %s).", e.Line, e.Lines, e.Path)
 	}
-	if e, ok := errors.AsType[*editor.NoHistoryError](err); ok {
+	if e, ok := errors.AsType[*editor.NoHistoryError](err); ok && e.Direction == editor.Undo && e.Session == "" {
 		return fmt.Sprintf("No edit history found for %s.", e.Path)
 	}
 	if e, ok := errors.AsType[*read.RangeError](err); ok {

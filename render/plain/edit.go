@@ -22,9 +22,9 @@ func (p printer) change(r *edit.Result) {
 		case r.Action == edit.ActionPatch && !r.DryRun:
 			p.statusLine(w, f)
 		case p.Terminal:
-			colors.write(w, f.Diff)
+			colors.write(w, f.WholeDiff())
 		default:
-			io.WriteString(w, f.Diff)
+			f.WriteDiff(w)
 		}
 	}
 	w.Warn(r.Notes...)

@@ -54,7 +54,7 @@ func FuzzLooseMatch(f *testing.F) {
 			if !slices.EqualFunc(bytes.Fields(matched), bytes.Fields(old), bytes.Equal) {
 				t.Fatalf("%q matched %q", old, matched)
 			}
-			if got := Reindent(new, old, matched); !bytes.Equal(trimLines(got), trimLines(new)) {
+			if got, ok := Reindent(new, old, matched); ok && !bytes.Equal(trimLines(got), trimLines(new)) {
 				t.Fatalf("more than white space changed in %q: %q", new, got)
 			}
 		}
@@ -68,17 +68,46 @@ func TestReindent(t *testing.T) {
 		"spaces for tabs":          {"\ta\n\t\tb", "  a\n    b", "  a\n    b\n      c", "\ta\n\t\tb\n\t\t\tc"},
 		"one depth, tabs":          {"\t\ta", "        a", "        if x {\n            a\n        }", "\t\tif x {\n\t\t\ta\n\t\t}"},
 		"one depth, spaces":        {"    a", "\t\ta", "\t\tif x:\n\t\t\ta", "    if x:\n      a"},
-		"two for four":             {"    a\n        b", "  a\n    b", "  a\n    c\n      d", "    a\n        c\n            d"},
+		"two for four":             {"    a\n        b", "  a\n    b", "  a\n    c\n      d", ""},
 		"ends further out":         {"        b\n    }", "    b\n}", "    c\n}\nd", "        c\n    }\n    d"},
 		"out past the quote":       {"        b", "    b", "    b\nc", "        b\n    c"},
 		"new is at the depth":      {"    a\n        b", "a\n    b", "    x\n        y", "    x\n        y"},
-		"new has its own depth":    {"        a", "  a", "x\n  y", "        x\n          y"},
-		"quoted flat":              {"  a\n    b\n  c", "a\nb\nc", "a\nb\nb2\nc", "  a\n    b\n    b2\n  c"},
+		"new starts further out":   {"        a", "    a", "x\n    y", "    x\n        y"},
+		"quoted flat":              {"  a\n    b\n  c", "a\nb\nc", "a\nb\nb2\nc", ""},
+		"out of its loop":          {"    a\n    b", "    a\n  b", "    a\n  c", ""},
+		"left of the margin":       {"a", "    a", "    a\n  b", ""},
 		"trailing space only":      {"  a  ", "  a", "      b", "      b"},
 		"blank lines stay blank":   {"  a\n\n  b", "a\n\nb", "a\n\n\nb", "  a\n\n\n  b"},
 		"alignment within a level": {"\t/*\n\t * a", "/*\n * a", "/*\n * a\n * b", "\t/*\n\t * a\n\t * b"},
 	} {
-		if got := Reindent([]byte(c.new), []byte(c.old), []byte(c.matched)); string(got) != c.want {
+		if got, _ := Reindent([]byte(c.new), []byte(c.old), []byte(c.matched)); string(got) != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAfterIndent(t *testing.T) {
+	const refused, same = "refused", "same"
+	for name, c := range map[string]struct{ old, new, want string }{
+		"at the quoted depth":      {"    a", "    b\n    c", "    b\n        c"},
+		"a block, as quoted":       {"    a", "    if x:\n        a", "    if x:\n            a"},
+		"at the file's depth":      {"    a", "    b\n        c", same},
+		"further out than quoted":  {"    a", "    b\nc", refused},
+		"a new method or not":      {"    a", "    b\n\n    def f():\n        c", refused},
+		"old shows the depth":      {"    a\n    b", "    c\n    d", same},
+		"from its first word":      {"a", "b\n    c", same},
+		"flat from its first word": {"a", "b\nc", refused},
+		"a flat block":             {"a", "if x:\n    a", refused},
+		"closes its block":         {"a", "b\n}\n\nfunc f() {\n    c", same},
+		"a new function":           {"a", "b\n\ndef f():\n    c", same},
+	} {
+		got, ok := AfterIndent("    ", []byte(c.old), []byte(c.new))
+		if !ok {
+			got = []byte(refused)
+		} else if string(got) == c.new {
+			got = []byte(same)
+		}
+		if string(got) != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

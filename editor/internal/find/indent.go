@@ -2,145 +2,223 @@ package find
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
+
+	"adze/editor/internal/text"
 )
-
-// Reindent moves new, which was written to fit old, to the depth of matched, the
-// file's lines that old stands for. It keeps its nesting, in the file's own units.
-func Reindent(new, old, matched []byte) []byte {
-	s := newShift(old, matched)
-	lines := slices.Collect(bytes.Lines(new))
-	first := slices.IndexFunc(lines, func(line []byte) bool { return !blank(line) })
-	if first < 0 || !s.moves {
-		return new
-	}
-	s.settleUnits(lines)
-	lead := indentOf(lines[first])
-	_, quoted := s.quoted[string(bytes.TrimRight(lines[first], spaces))]
-	if _, known := s.depths[lead]; !quoted && lead != s.first.from && (!known || lead == s.first.to) {
-		if lead == s.first.to { // new is at the file's depth already
-			return new
-		}
-		// new has a depth of its own, and its first line goes where the match starts.
-		s.first.from, s.depths = lead, map[string]string{}
-	}
-	var result []byte
-	for _, line := range lines {
-		if !blank(line) {
-			result = append(result, s.indent(line)...)
-			line = line[len(indentOf(line)):]
-		}
-		result = append(result, line...)
-	}
-	return result
-}
-
-const spaces = " \t\r\n"
 
 func blank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
 
 func indentOf(line []byte) string { return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))]) }
 
-// A move is an indent as the caller wrote it, and as the file has it.
-type move struct{ from, to string }
-
-// A shift is what the matched lines show of how the caller's indents differ from the file's.
-type shift struct {
-	moves  bool
-	first  move
-	unit   move                // one level
-	depths map[string]string   // the file's indent for each of the caller's
-	quoted map[string][]string // the file's indents for each line of old, in order
-}
-
-func newShift(old, matched []byte) *shift {
-	s := &shift{depths: map[string]string{}, quoted: map[string][]string{}}
-	theirs := slices.Collect(bytes.Lines(matched))
-	var last move
-	for i, line := range slices.Collect(bytes.Lines(old)) {
-		if blank(line) {
-			continue
-		}
-		m := move{indentOf(line), indentOf(theirs[i])}
-		if len(s.depths) == 0 {
-			s.first, last = m, m
-		}
-		if _, known := s.depths[m.from]; !known {
-			s.depths[m.from] = m.to
-		}
-		step := cmp.Or(between(last, m), between(m, last))
-		if step.from != "" && (s.unit.from == "" || len(step.from) < len(s.unit.from)) {
-			s.unit = step
-		}
-		key := string(bytes.TrimRight(line, spaces))
-		s.quoted[key] = append(s.quoted[key], m.to)
-		s.moves, last = s.moves || m.from != m.to, m
-	}
-	return s
-}
-
-// between returns what inner has beyond outer, if it is deeper for both the caller and the file.
-func between(outer, inner move) move {
-	from, deeperFrom := strings.CutPrefix(inner.from, outer.from)
-	to, deeperTo := strings.CutPrefix(inner.to, outer.to)
-	if !deeperFrom || !deeperTo || from == "" || to == "" {
-		return move{}
-	}
-	return move{from, to}
-}
-
-// settleUnits finds a level's size where old has only one depth. It matters only where one side uses tabs and the other spaces.
-func (s *shift) settleUnits(lines [][]byte) {
-	if s.unit.from != "" {
-		return
-	}
-	step, previous := "", indentOf(lines[0])
+// indents returns the indent of each line that is not blank.
+func indents(lines [][]byte) (all []string) {
 	for _, line := range lines {
-		indent := indentOf(line)
 		if !blank(line) {
-			deeper, shallower := max(indent, previous), min(indent, previous)
-			if d, ok := strings.CutPrefix(deeper, shallower); ok && len(d) > 0 && d != " " && (step == "" || len(d) < len(step)) {
-				step = d
+			all = append(all, indentOf(line))
+		}
+	}
+	return all
+}
+
+// A Shift takes lines from the depth at which a caller wrote them to the file's.
+// The zero Shift leaves them as they are.
+type Shift struct {
+	level, fileLevel string // one level of indent, where one side has tabs and the other spaces
+	drop, add        string // at the start of each line
+}
+
+// NewShift returns the one shift that turns the indents of quoted into those of actual, the file's
+// lines that they stand for. If there is none, their nesting differs. written is the caller's new text.
+func NewShift(quoted, actual, written [][]byte) (Shift, bool) {
+	from, to, fresh := indents(quoted), indents(actual), indents(written)
+	if slices.Equal(from, to) {
+		return Shift{}, true
+	}
+	if len(from) != len(to) {
+		return Shift{}, false
+	}
+	for _, s := range conversions(from, to, fresh) {
+		first := s.convert(from[0])
+		if add, deeper := strings.CutSuffix(to[0], first); deeper {
+			s.add = add
+		} else {
+			s.drop = strings.TrimSuffix(first, to[0])
+		}
+		if slices.EqualFunc(from, to, s.turns) {
+			return s, true
+		}
+	}
+	return Shift{}, false
+}
+
+// conversions returns the ways to turn the caller's kind of indent into the file's, the likeliest first.
+func conversions(from, to, fresh []string) (all []Shift) {
+	uses := func(indents []string, start string) bool {
+		return slices.ContainsFunc(indents, func(indent string) bool { return strings.HasPrefix(indent, start) })
+	}
+	switch callers := slices.Concat(from, fresh); {
+	case uses(to, "\t") && uses(callers, "  "):
+		for _, width := range [...]int{smallestStep(fresh), tabWidth(to[0], from[0]), 4, 2, 8, 3} {
+			if width > 1 {
+				all = append(all, Shift{level: strings.Repeat(" ", width), fileLevel: "\t"})
 			}
-			previous = indent
+		}
+	case uses(to, " ") && uses(callers, "\t"):
+		for _, width := range [...]int{min(tabWidth(from[0], to[0]), 4), 4, 2, 8, 3} {
+			if width > 1 {
+				all = append(all, Shift{level: "\t", fileLevel: strings.Repeat(" ", width)})
+			}
 		}
 	}
-	switch from, to := s.first.from, s.first.to; {
-	case strings.HasPrefix(step, " ") && strings.HasPrefix(to, "\t"):
-		s.unit = move{step, "\t"}
-	case strings.HasPrefix(step, "\t") && strings.HasPrefix(to, " ") && from != "" && len(to)%len(from) == 0:
-		s.unit = move{"\t", to[:len(to)/len(from)]}
-	case strings.HasPrefix(step, "\t") && strings.HasPrefix(to, " "):
-		s.unit = move{"\t", to[:min(len(to), 4)]}
-	}
+	return append(all, Shift{})
 }
 
-// indent returns the file's indent for the next line of new.
-func (s *shift) indent(line []byte) string {
-	from, key := indentOf(line), string(bytes.TrimRight(line, spaces))
-	if tos := s.quoted[key]; len(tos) > 0 && len(s.depths) > 0 {
-		// A line that stays keeps its depth, even where old was quoted flat, and new lines after it follow it.
-		s.quoted[key], s.depths[from] = tos[1:], tos[0]
+// tabWidth returns the width at which an indent of tabs is as deep as one of spaces, or 0.
+func tabWidth(tabs, spaces string) int {
+	if tabs == "" || len(spaces)%len(tabs) != 0 {
+		return 0
 	}
-	for n := len(from); n >= 0; n-- {
-		if to, ok := s.depths[from[:n]]; ok {
-			return to + s.convert(from[n:])
+	return len(spaces) / len(tabs)
+}
+
+// smallestStep returns the least change of depth from one line to the next, or 0. A step of one is alignment.
+func smallestStep(indents []string) (least int) {
+	for i := 1; i < len(indents); i++ {
+		a, b := len(indents[i-1]), len(indents[i])
+		if step := max(a-b, b-a); step > 1 && (least == 0 || step < least) {
+			least = step
 		}
 	}
-	if deeper, ok := strings.CutPrefix(from, s.first.from); ok {
-		return s.first.to + s.convert(deeper)
-	}
-	if shallower, ok := strings.CutPrefix(s.first.from, from); ok {
-		return s.first.to[:max(0, len(s.first.to)-len(s.convert(shallower)))]
-	}
-	return from
+	return least
 }
 
-func (s *shift) convert(indent string) string {
-	if s.unit.from == "" {
+func (s Shift) convert(indent string) string {
+	if s.level == "" {
 		return indent
 	}
-	return strings.ReplaceAll(indent, s.unit.from, s.unit.to)
+	return strings.ReplaceAll(indent, s.level, s.fileLevel)
+}
+
+func (s Shift) indent(from string) (string, bool) {
+	rest, ok := strings.CutPrefix(s.convert(from), s.drop)
+	return s.add + rest, ok
+}
+
+func (s Shift) turns(from, to string) bool {
+	got, ok := s.indent(from)
+	return ok && got == to
+}
+
+// OneSpaceDeeper reports whether all that the shift does is to add one space.
+func (s Shift) OneSpaceDeeper() bool { return s == Shift{add: " "} }
+
+// Apply shifts a line. It fails for one that would end up left of the margin.
+func (s Shift) Apply(line []byte) ([]byte, bool) {
+	if s == (Shift{}) || blank(line) {
+		return line, true
+	}
+	from := indentOf(line)
+	to, ok := s.indent(from)
+	return append([]byte(to), line[len(from):]...), ok
+}
+
+func (s Shift) applyAll(lines [][]byte) (result []byte, ok bool) {
+	for _, line := range lines {
+		shifted, ok := s.Apply(line)
+		if !ok {
+			return nil, false
+		}
+		result = append(result, shifted...)
+	}
+	return result, true
+}
+
+func split(b []byte) [][]byte { return slices.Collect(bytes.Lines(b)) }
+
+// Reindent moves new, which was written to fit old, to the depth of matched, the
+// file's lines that old stands for. It fails unless all of them shift alike.
+func Reindent(new, old, matched []byte) ([]byte, bool) {
+	quoted, actual, written := split(old), split(matched), split(new)
+	s, ok := NewShift(quoted, actual, written)
+	if !ok {
+		return nil, false
+	}
+	from, to, fresh := indents(quoted), indents(actual), indents(written)
+	if len(fresh) > 0 && fresh[0] == to[0] && fresh[0] != from[0] && !bytes.Contains(old, written[0]) {
+		return new, true // it was written at the file's depth
+	}
+	return s.applyAll(written)
+}
+
+// SkippedIndent returns the white space between the start of a line and offset, or "" if anything else stands there.
+func SkippedIndent(body []byte, offset int) string {
+	const deepest = 256 // keeps many matches in one run of spaces linear
+	start := offset
+	for start > 0 && offset-start < deepest && (body[start-1] == ' ' || body[start-1] == '\t') {
+		start--
+	}
+	if start > 0 && body[start-1] != '\n' {
+		return ""
+	}
+	return string(body[start:offset])
+}
+
+// AfterIndent returns the new text for an exact match that starts after skipped, a part of
+// its line's indent. The first new line gains that part, and the later ones do not. They are
+// shifted too if they were plainly written at the first one's depth, and left if they were
+// written at the file's. It fails where they look too shallow and the text does not say.
+func AfterIndent(skipped string, old, new []byte) ([]byte, bool) {
+	first, rest, _ := bytes.Cut(new, []byte(text.LF))
+	_, oldRest, _ := bytes.Cut(old, []byte(text.LF))
+	if skipped == "" || blank(rest) || blank(first) || blank(old) || !blank(oldRest) { // later old lines show the file's depth
+		return new, true
+	}
+	later := split(rest)
+	at := slices.IndexFunc(later, func(line []byte) bool { return !blank(line) })
+	own, next := indentOf(first), indentOf(later[at])
+	full := skipped + own
+	tooShallow := len(next) < len(full)
+	if opensBlock(first) && !continuesBlock(later[at]) {
+		tooShallow = len(next) <= len(full)
+	}
+	switch {
+	case !tooShallow:
+		return new, true
+	case indentOf(old) == "":
+		// Quoted from its first word, the old text says nothing of depth, and a later line may really step out.
+		stepsOut := at > 0 || continuesBlock(later[at]) || next != ""
+		return new, stepsOut && (!opensBlock(first) || continuesBlock(later[at]))
+	case slices.ContainsFunc(indents(later), func(indent string) bool { return !strings.HasPrefix(indent, indentOf(old)) }):
+		return nil, false
+	case next == own || opensBlock(first) && len(next) > len(own):
+		shifted, _ := Shift{add: skipped}.applyAll(later)
+		return slices.Concat(first, []byte(text.LF), shifted), at == 0 || opensBlock(first)
+	}
+	return nil, false
+}
+
+// opensBlock reports whether a line of code is one that deeper lines follow. A label or a comment that ends in a colon is not.
+func opensBlock(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	if bytes.HasSuffix(line, []byte(":")) {
+		return startsWithWord(line, "if", "elif", "else", "for", "while", "with", "try", "except", "finally", "def", "class", "async") || !bytes.Contains(line, []byte(" "))
+	}
+	return bytes.ContainsAny(line[len(line)-1:], "{[(")
+}
+
+// continuesBlock reports whether a line is one that stands at the depth of its block's first line, or at the margin.
+func continuesBlock(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return bytes.ContainsAny(line[:1], "}])") || bytes.HasPrefix(line, []byte("</")) || bytes.HasPrefix(line, []byte("- ")) ||
+		startsWithWord(line, "else", "elif", "except", "finally", "case", "default", "end", "fi", "done", "esac", "#if", "#ifdef", "#ifndef", "#else", "#endif")
+}
+
+func startsWithWord(line []byte, words ...string) bool {
+	end := bytes.IndexAny(line, " \t:(")
+	if end < 0 {
+		end = len(line)
+	}
+	return slices.Contains(words, string(line[:end]))
 }

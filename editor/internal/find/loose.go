@@ -15,17 +15,15 @@ func Lines(body, old []byte, most int) (matches []Match, found int) {
 		return nil, 0
 	}
 	bareBody, bareOld := trimLines(body), trimLines(old)
-	var lines text.Lines
-	line, counted := 0, 0
+	height := bytes.Count(bareOld, []byte(text.LF)) - 1
+	offset, counted := 0, 0
 	for start := range offsets(bareBody, bareOld) {
 		found++
 		if found > most {
 			continue
-		} else if found == 1 {
-			lines = text.Split(body)
 		}
-		line, counted = line+bytes.Count(bareBody[counted:start], []byte(text.LF)), start
-		m := Match{lines.Start(line), lines.Start(line + bytes.Count(bareOld, []byte(text.LF)) - 1)}
+		offset, counted = text.SkipLines(body, offset, bytes.Count(bareBody[counted:start], []byte(text.LF))), start
+		m := Match{offset, text.SkipLines(body, offset, height)}
 		if !text.Ended(old) {
 			m.End = len(text.Chomp(body[:m.End]))
 		}

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 // A Plan is a change that is ready to be written.
 type Plan struct {
 	Command string
+	Session string
 	Files   []*File  // those that change
 	Prune   []string // folders to remove if the change leaves them empty
 	NoUndo  bool     // keep no record, and go ahead even if none can be stored
@@ -108,6 +110,9 @@ var errInPlace = errors.New("it cannot be replaced")
 
 // Commit carries out a plan that has passed Check, or else changes nothing.
 func (j *Journal) Commit(ctx context.Context, ws *workspace.Workspace, p *Plan) error {
+	if len(p.Files) == 0 {
+		return p.undoes.drop()
+	}
 	for {
 		if err := j.attempt(ctx, ws, p); !errors.Is(err, errInPlace) {
 			return err
@@ -116,36 +121,73 @@ func (j *Journal) Commit(ctx context.Context, ws *workspace.Workspace, p *Plan) 
 }
 
 func (j *Journal) attempt(ctx context.Context, ws *workspace.Workspace, p *Plan) error {
-	r := j.newRecord(p)
-	if err := j.store(r); err != nil && !p.NoUndo {
+	r, older := j.newRecord(p, ws.Dir())
+	if err := j.storePending(r); err != nil && !p.NoUndo {
 		return fault.New(fault.IO, "nothing was changed, because the undo journal cannot be written (%w); free some space, point XDG_STATE_HOME at a folder that can be written, or pass --no-undo", err)
 	}
 	w := newWriter(j, ws, p, r.slot.id)
 	err := w.prepare(ctx)
+	if err == nil {
+		r.staged = identities(p.Files)
+		err = j.storeStaged(r)
+	}
 	if err != nil {
 		w.discard()
-		_ = j.drop(r) // if it stays, rolling it back changes nothing
+		_ = r.drop() // if it stays, rolling it back changes nothing
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
 	if err = w.apply(); err == nil {
 		err = j.finish(r, p)
 	}
-	if err == nil {
-		return nil
+	if err != nil {
+		return j.abandon(ws, r, p, err)
 	}
-	if _, undoErr := j.rollBack(ws, r); undoErr != nil {
-		return fault.New(fault.IO, "%s; taking the change back failed too (%w), and the next change will try that again", err.Error(), undoErr)
+	if !p.NoUndo {
+		prune(older, r.slot.size)
+		j.expire()
 	}
-	for _, f := range p.Files {
-		f.info, _ = os.Lstat(f.Path.Real) // for another attempt
-	}
-	return fmt.Errorf("%w; nothing was changed", err)
+	return nil
 }
 
-func (j *Journal) newRecord(p *Plan) *Record {
-	r := &Record{Version: version, Time: time.Now().UTC(), Command: p.Command, slot: slot{id: j.nextID()}}
+// abandon rolls back a change that has failed for cause, and words what has become of it.
+func (j *Journal) abandon(ws *workspace.Workspace, r *Record, p *Plan, cause error) error {
+	foreign, err := j.rollBack(ws, r)
+	if err != nil {
+		return fault.New(fault.IO, "%s; taking the change back failed too (%w), and the next change will try that again", cause.Error(), err)
+	}
+	isForeign := make(map[string]bool, len(foreign))
+	for _, f := range foreign {
+		isForeign[f.Path.Real] = true
+	}
+	if errors.Is(cause, errInPlace) && len(foreign) > 0 {
+		cause = worded(foreign[0], errMeanwhile())
+	}
+	var kept, rescued []*File
+	for _, f := range p.Files {
+		if f.placed && isForeign[f.Path.Real] {
+			kept = append(kept, f)
+		}
+		if f.rescued {
+			rescued = append(rescued, f)
+		}
+		f.placed = false
+		f.info, _ = os.Lstat(f.Path.Real) // for another attempt
+	}
+	outcome := "nothing was changed"
+	if kept != nil {
+		outcome = "the change was taken back, except in " + Names(kept) + ", which another program has written since"
+	}
+	if rescued != nil {
+		outcome += "; that program wrote to two versions of " + Names(rescued) + ", and adze redo --force brings back the other"
+	}
+	return fmt.Errorf("%w; %s", cause, outcome)
+}
+
+// newRecord returns the record of p, which is made in the folder workDir, and the records that its project has so far.
+func (j *Journal) newRecord(p *Plan, workDir string) (r *Record, older []slot) {
+	r = &Record{Version: version, Time: time.Now().UTC(), Command: p.Command, Session: p.Session, Dir: Name(workDir)}
 	if p.undoes != nil {
-		r.Undoes = p.undoes.slot.id
+		r.Undoes, r.Undone = p.undoes.slot.id, p.undoes.slot.status == Done
 	}
 	r.describe(p.Files)
 	for _, dir := range p.newFolders() {
@@ -156,7 +198,12 @@ func (j *Journal) newRecord(p *Plan) *Record {
 			r.Pruned = append(r.Pruned, Dir{Name(dir), info.Mode() & modeBits, ownerOf(info)})
 		}
 	}
-	return r
+	r.Project = j.projectOf(r.Entries, workDir)
+	if j.Unusable == nil {
+		older = slotsIn(j.projectDir(r.Project))
+	}
+	r.slot.id = newID(older)
+	return r, older
 }
 
 // newFolders returns the folders to make, the outer first.
@@ -174,26 +221,28 @@ func (p *Plan) newFolders() []string {
 
 // finish takes the one step after which a change is no longer rolled back.
 func (j *Journal) finish(r *Record, p *Plan) error {
-	err := j.step()
-	switch {
-	case err != nil:
-	case p.undoes != nil:
-		if err = j.drop(p.undoes); err == nil {
-			_ = j.step()
-			_ = j.drop(r) // if it stays, the next change sees that what it undoes is gone
-		}
-	case p.NoUndo:
-		err = j.drop(r)
-	default:
-		r.slot.pending = false
-		if err = os.Rename(r.path, filepath.Join(j.dir, r.slot.name())); err == nil {
-			j.prune(r.slot.size)
-		}
+	if err := j.step(); err != nil {
+		return err
 	}
-	if err == nil && r.path != "" {
-		_ = j.sync() // too late to fail: at worst a power cut takes the change back whole
+	end := j.file
+	if p.NoUndo {
+		end = (*Record).drop
 	}
-	return err
+	if p.undoes == nil {
+		if err := end(r); err != nil {
+			return err
+		}
+	} else {
+		if err := p.undoes.drop(); err != nil {
+			return err
+		}
+		_ = j.step()
+		_ = end(r) // if it stays pending, the next change sees that what it undoes is gone
+	}
+	if j.Unusable == nil {
+		_ = syncPath(cmp.Or(r.slot.dir, j.dir)) // too late to fail: at worst a power cut takes the change back whole
+	}
+	return nil
 }
 
 // Empty reports whether there is nothing to do. Undoing a change whose files are all as it found them still drops its record.

@@ -11,8 +11,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -98,9 +100,18 @@ func (f fixture) snapshot() map[string]string {
 	return all
 }
 
+func (f fixture) recover(t *testing.T, j *Journal) (done Recovery) {
+	ok(j.Lock(t.Context(), f.ws, []string{f.path("a"), f.path("b")}, &done))
+	return done
+}
+
+func (f fixture) slots(status Status) []slot {
+	return slices.DeleteFunc(View().slots(f.dir), func(s slot) bool { return s.status != status })
+}
+
 // run makes the change, or takes it back, under a lock of its own, and calls fault at its nth step.
 func (f fixture) run(t *testing.T, action string, n int64, fault func() error) (reached bool, err error) {
-	j := must(Open(t.Context()))
+	j := Open()
 	defer j.Close()
 	var steps atomic.Int64
 	j.probe = func() error {
@@ -109,13 +120,13 @@ func (f fixture) run(t *testing.T, action string, n int64, fault func() error) (
 		}
 		return nil
 	}
-	j.Recover(f.ws)
+	f.recover(t, j)
 	switch action {
 	case "change":
 		err = j.Commit(t.Context(), f.ws, f.plan())
 	case "undo":
 		err = errors.New("nothing to undo")
-		for r := range j.Done() {
+		for r := range j.Records(Done, f.dir) {
 			plan, foreign, reverseErr := r.Reverse(f.ws)
 			ok(reverseErr)
 			if len(foreign) > 0 {
@@ -181,7 +192,7 @@ func TestEveryStepCanFail(t *testing.T) {
 				if landed := isNew == (action == "change"); landed == (err != nil) && (fault == "error" || !reached) {
 					t.Fatalf("step %d: landed is %v, and the error is %v", n, landed, err)
 				}
-				if slots := View().slots; isNew && (len(slots) != 1 || slots[0].pending) || !isNew && len(slots) != 0 {
+				if slots := f.slots(Done); isNew && len(slots) != 1 || !isNew && len(slots) != 0 || len(f.slots(pending)) > 0 {
 					t.Fatalf("step %d: new is %v, and the journal holds %v", n, isNew, slots)
 				}
 			}
@@ -198,7 +209,7 @@ func TestAMovedFileAndItsLinksChangeTogether(t *testing.T) {
 	type crash struct{}
 	// stopped reports whether work reached its nth step. A plan of one folder takes all its steps on this goroutine.
 	stopped := func(n int, work func(*Journal)) (reached bool) {
-		j := must(Open(t.Context()))
+		j := Open()
 		defer j.Close()
 		defer func() {
 			if cause := recover(); cause != nil && cause != (crash{}) {
@@ -230,7 +241,7 @@ func TestAMovedFileAndItsLinksChangeTogether(t *testing.T) {
 				}
 				break
 			}
-			again := stopped(m, func(j *Journal) { j.Recover(f.ws) })
+			again := stopped(m, func(j *Journal) { f.recover(t, j) })
 			must(f.run(t, "recover", 0, nil))
 			if !maps.Equal(f.snapshot(), old) {
 				t.Fatalf("%s: steps %d and %d left\n%v\nwant\n%v", name, n, m, f.snapshot(), old)
@@ -245,7 +256,7 @@ func TestAMovedFileAndItsLinksChangeTogether(t *testing.T) {
 
 // lastStep is where the fixture's change has written every file, and is still pending.
 func (f fixture) lastStep(t *testing.T) int64 {
-	j, steps := must(Open(t.Context())), new(atomic.Int64)
+	j, steps := Open(), new(atomic.Int64)
 	j.probe = func() error { steps.Add(1); return nil }
 	ok(j.Commit(t.Context(), f.ws, f.plan()))
 	j.Close()
@@ -273,12 +284,12 @@ func TestRecoveryKeepsToItsRootAndSparesLaterWork(t *testing.T) {
 	ok(os.WriteFile(f.path("grows"), []byte(strings.Repeat("z", 2500)), 0))
 	want := f.snapshot()
 
-	j := must(Open(t.Context()))
+	j := Open()
 	defer j.Close()
-	if r := j.Recover(fixtureAt(f.path("sub")).ws); r.Notes != nil || r.Stuck[f.path("sub/b")] == nil || !maps.Equal(f.snapshot(), want) {
+	if r := fixtureAt(f.path("sub")).recover(t, j); r.Notes != nil || r.Stuck[f.path("sub/b")] == nil || !maps.Equal(f.snapshot(), want) {
 		t.Fatalf("under a narrower root: %+v", r)
 	}
-	notes := j.Recover(f.ws).Notes
+	notes := f.recover(t, j).Notes
 	if len(notes) != 1 || !strings.HasSuffix(notes[0], "since: a, grows.") {
 		t.Errorf("notes: %q", notes)
 	}
@@ -300,6 +311,100 @@ func TestAWriterWithoutTheLockIsNoticed(t *testing.T) {
 	}
 }
 
+// TestAWriteAtAnyStepSurvives has another program write a file at each step: by
+// its name, and through a descriptor that it opened before the change began.
+func TestAWriteAtAnyStepSurvives(t *testing.T) {
+	for _, name := range []string{"a", "gone/c", "shrinks"} {
+		for n, reached := int64(1), true; reached; n++ {
+			f := newFixture(t)
+			var written bool
+			reached, _ = f.run(t, "change", n, func() error {
+				if file, err := os.OpenFile(f.path(name), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+					written = must(file.WriteString("THEIRS")) > 0
+					ok(file.Close())
+				}
+				return nil
+			})
+			if content, _ := os.ReadFile(f.path(name)); written && !bytes.HasSuffix(content, []byte("THEIRS")) {
+				t.Fatalf("a write to %s at step %d is lost: %.20q", name, n, content)
+			}
+		}
+	}
+}
+
+func TestAWriteToADisplacedFileIsAConflict(t *testing.T) {
+	f := newFixture(t)
+	early := must(os.OpenFile(f.path("a"), os.O_WRONLY|os.O_APPEND, 0))
+	j := Open()
+	var once sync.Once
+	j.probe = func() error {
+		if string(must(os.ReadFile(f.path("a")))) == "new a" {
+			once.Do(func() {
+				must(early.WriteString(" early"))
+				ok(early.Close())
+				ok(os.WriteFile(f.path("a"), []byte("late"), 0))
+			})
+		}
+		return nil
+	}
+	plan := f.plan()
+	plan.Files = []*File{plan.Files[0], must(NewTree(f.ws).Read(must(f.ws.Resolve("next"))))}
+	plan.Files[1].After = State{Kind: Regular, Mode: 0o600}
+	err := j.Commit(t.Context(), f.ws, plan)
+	if content := must(os.ReadFile(f.path("a"))); err == nil || string(content) != "old a early" {
+		t.Fatalf("error %v, content %q", err, content)
+	}
+	if kept := must(os.ReadFile(f.slots(Undone)[0].path())); !bytes.HasSuffix(kept, []byte("\nlate")) {
+		t.Errorf("the later write is not kept: %q", kept)
+	}
+}
+
+func TestRecoverySparesAnotherProgramsCopyOfTheChangeAndKeepsWhatItOverwrites(t *testing.T) {
+	f := newFixture(t)
+	f.killedAt(t, "change", f.lastStep(t))
+	ok(os.WriteFile(f.path("copy"), []byte("new a"), 0o640))
+	ok(os.Rename(f.path("copy"), f.path("a")))
+	want := f.snapshot()
+	j := Open()
+	defer j.Close()
+	if done := fixtureAt(t.TempDir()).recover(t, j); done.Notes != nil || done.Stuck != nil || len(j.Interrupted(Scope{Paths: []string{f.path("sub")}})) != 1 {
+		t.Fatalf("from another project: %+v", done)
+	}
+	f.recover(t, j)
+	if now := f.snapshot(); now["a"] != want["a"] || now["sub/b"] == want["sub/b"] {
+		t.Fatalf("recovery left %v", now)
+	}
+	for r := range j.Records(Undone, f.dir) {
+		plan, _, err := r.Reverse(f.ws)
+		ok(err)
+		ok(j.Commit(t.Context(), f.ws, plan))
+		break
+	}
+	if !maps.Equal(f.snapshot(), want) {
+		t.Errorf("redo left\n%v\nwant\n%v", f.snapshot(), want)
+	}
+}
+
+func TestALockHoldsOffOnlyItsProjectAndSaysSo(t *testing.T) {
+	f, holder := newFixture(t), Open()
+	ok(os.Mkdir(f.path(".git"), 0o700))
+	f.recover(t, holder)
+	j, waitedFor := Open(), ""
+	defer j.Close()
+	j.Waiting = func(project string) {
+		waitedFor = project
+		holder.Close()
+	}
+	fixtureAt(t.TempDir()).recover(t, j)
+	if waitedFor != "" {
+		t.Fatalf("another project waited for %s", waitedFor)
+	}
+	fixtureAt(f.path("sub")).recover(t, j)
+	if waitedFor != f.dir {
+		t.Errorf("it waited for %q, want %s", waitedFor, f.dir)
+	}
+}
+
 func TestPruning(t *testing.T) {
 	now := uint64(time.Now().UnixNano())
 	many := make([]slot, maxRecords)
@@ -315,12 +420,16 @@ func TestPruning(t *testing.T) {
 		"count": {many, 1},
 	} {
 		f := newFixture(t)
-		must(Open(t.Context())).Close()
+		dir := must(Open().makeProject(Name(f.dir)))
+		other := slot{must(Open().makeProject("/other")), 1, maxBytes, Done}
+		ok(os.WriteFile(other.path(), nil, 0o600))
 		for _, s := range c.slots {
-			ok(os.WriteFile(filepath.Join(View().dir, s.name()), nil, 0o600))
+			s.dir, s.status = dir, Done
+			ok(os.WriteFile(s.path(), nil, 0o600))
 		}
 		must(f.run(t, "change", 0, nil))
-		if left := View().slots; len(left) != len(c.slots)+1-c.gone || left[0] != c.slots[c.gone] {
+		must(os.Stat(other.path()))
+		if left := f.slots(Done); len(left) != len(c.slots)+1-c.gone || left[0].id != c.slots[c.gone].id {
 			t.Errorf("%s: %d records are left, from %v", name, len(left), left[0])
 		}
 	}
@@ -330,17 +439,17 @@ func TestRecordsArePrivateAndChecked(t *testing.T) {
 	f := newFixture(t)
 	must(f.run(t, "change", 0, nil))
 	j := View()
-	path := filepath.Join(j.dir, j.slots[0].name())
+	path := f.slots(Done)[0].path()
 	if dir, file := must(os.Stat(j.dir)).Mode().Perm(), must(os.Stat(path)).Mode().Perm(); dir != 0o700 || file != 0o600 {
 		t.Errorf("modes %v and %v", dir, file)
 	}
 	good := must(os.ReadFile(path))
 	for want, data := range map[error][]byte{
-		errForeign: bytes.Replace(good, []byte(`"version":1`), []byte(`"version":2`), 1),
+		errForeign: bytes.Replace(good, []byte(`"version":2`), []byte(`"version":3`), 1),
 		errDamaged: bytes.Replace(good, []byte("old b"), []byte("odd b"), 1),
 	} {
 		ok(os.WriteFile(path, data, 0))
-		r, err := j.read(j.slots[0])
+		r, err := j.read(f.slots(Done)[0])
 		if err == nil {
 			_, _, err = r.Reverse(f.ws)
 		}

@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"math"
 	"net/url"
 	"os"
 	"runtime"
@@ -18,22 +19,81 @@ import (
 )
 
 // A record's file is one line of JSON, the Record, and then for each entry in
-// turn the old content, and the new content if it was written in place.
-const version = 1
+// turn the old content, and the new content if it was written in place. Once all
+// new files are staged, one more line of JSON gives an identity for each entry.
+//
+// Version 1 had neither that line, nor Session, Dir, Project and Undone.
+const version = 2
 
 // A Record describes one change.
 type Record struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
 	Command string    `json:"command"`
+	Session string    `json:"session,omitempty"`
+	Dir     Name      `json:"dir,omitempty"` // where the change was made
+	Project Name      `json:"project,omitempty"`
+	Undone  bool      `json:"undone,omitempty"` // it holds what an undo or a recovery of Command overwrote
 	Undoes  uint64    `json:"undoes,omitempty"` // the record that this change takes back
 	Entries []Entry   `json:"files"`
 	Made    []Name    `json:"made,omitempty"`   // folders, the outer first
 	Pruned  []Dir     `json:"pruned,omitempty"` // folders that go if they are left empty
 
 	slot   slot
-	path   string
-	header int64 // its size
+	header int64      // its size
+	end    int64      // of the contents
+	staged []identity // nil until the change may have touched a file
+}
+
+// ID tells records apart.
+func (r *Record) ID() uint64 { return r.slot.id }
+
+// KnowsSession reports whether an empty Session means that the change had none.
+func (r *Record) KnowsSession() bool { return r.Version > 1 }
+
+// Action names what the record's process was doing.
+func (r *Record) Action() string {
+	switch {
+	case r.Undoes == 0:
+		return r.Command
+	case r.Undone:
+		return "undo"
+	}
+	return "redo"
+}
+
+func (r *Record) files() []string {
+	files := make([]string, len(r.Entries))
+	for i, e := range r.Entries {
+		files[i] = string(e.Path)
+	}
+	return files
+}
+
+// An identity tells a file that adze made from another program's with the same content.
+type identity struct {
+	Inode    uint64 `json:"inode,omitempty"`
+	Modified int64  `json:"mtime,omitempty"` // in nanoseconds; 0 for a file that is written in place
+}
+
+func (id identity) matches(info fs.FileInfo) bool {
+	return id.Inode == inodeOf(info) && (id.Modified == 0 || id.Modified == info.ModTime().UnixNano())
+}
+
+// identities returns those of a plan's files as they will be once it has been carried out.
+func identities(files []*File) []identity {
+	ids := make([]identity, len(files))
+	for i, f := range files {
+		switch {
+		case f.overwritten():
+			ids[i].Inode = inodeOf(f.info)
+		case f.renamedIn() && f.movedInPlace():
+			ids[i].Inode = inodeOf(f.staged)
+		case f.renamedIn():
+			ids[i] = identity{inodeOf(f.staged), f.staged.ModTime().UnixNano()}
+		}
+	}
+	return ids
 }
 
 // An Entry is one file of a record.
@@ -121,7 +181,7 @@ func decodeRecord(file io.Reader, size int64) (*Record, error) {
 	}
 	r := &Record{header: int64(len(header))}
 	err = json.Unmarshal(header, r)
-	if r.Version != version && r.Version != 0 {
+	if r.Version < 0 || r.Version > version {
 		return nil, errForeign
 	}
 	var offset int64
@@ -132,19 +192,31 @@ func decodeRecord(file io.Reader, size int64) (*Record, error) {
 		}
 		e.offset, offset = offset, offset+e.OldSize+e.NewSize
 	}
-	if err != nil || r.Version == 0 || r.header+offset != size {
+	r.end = r.header + offset
+	if err != nil || r.Version == 0 || r.end > size || len(r.Entries) == 0 {
 		return nil, errDamaged
 	}
+	r.Undone = r.Undone || r.Version == 1 && r.Undoes != 0
 	return r, nil
 }
 
 // load reads the contents of a record that was read from the journal.
 func (r *Record) load() error {
-	file, err := os.Open(r.path)
+	file, err := os.Open(r.slot.path())
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	if r.slot.status == pending && r.Version > 1 {
+		err := json.NewDecoder(io.NewSectionReader(file, r.end, math.MaxInt64-r.end)).Decode(&r.staged)
+		if _, unread := errors.AsType[*fs.PathError](err); unread {
+			return err
+		}
+		if err != nil || len(r.staged) != len(r.Entries) { // nothing was touched, and the contents may not be on the disk
+			r.staged = nil
+			return nil
+		}
+	}
 	return parallel.Each(len(r.Entries), runtime.GOMAXPROCS(0), func(i int) error {
 		e := &r.Entries[i]
 		data := make([]byte, e.OldSize+e.NewSize)
@@ -153,7 +225,7 @@ func (r *Record) load() error {
 		}
 		e.Before.Data, e.After.Data = data[:e.OldSize:e.OldSize], data[e.OldSize:]
 		if crc32.ChecksumIEEE(e.Before.Data) != e.OldCRC {
-			return fmt.Errorf("the journal's record %s cannot be used: %w; remove it to reach the changes before it", r.path, errDamaged)
+			return fmt.Errorf("the journal's record %s cannot be used: %w; remove it to reach the changes before it", r.slot.path(), errDamaged)
 		}
 		return nil
 	})

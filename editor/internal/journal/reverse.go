@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -45,7 +44,7 @@ func (r *Record) reverse(ws *workspace.Workspace, unfinished bool) (*Plan, []*Fi
 	if err != nil {
 		return nil, nil, err
 	}
-	plan := &Plan{Command: "undo", Files: make([]*File, len(paths)), remake: r.Pruned}
+	plan := &Plan{Command: r.Command, Session: r.Session, Files: make([]*File, len(paths)), remake: r.Pruned}
 	for _, dir := range r.Made {
 		if _, err := ws.Literal(string(dir)); err == nil && string(dir) != ws.Dir() {
 			plan.Prune = append(plan.Prune, string(dir))
@@ -58,7 +57,11 @@ func (r *Record) reverse(ws *workspace.Workspace, unfinished bool) (*Plan, []*Fi
 			return err
 		}
 		e, now := &r.Entries[i], f.Before
-		if ours := e.left(now) || unfinished && (e.found(now) || e.torn(origins[cmp.Or(e.From, e.Path)], now)); !ours {
+		ours := e.left(now)
+		if unfinished {
+			ours = (ours || e.torn(origins[cmp.Or(e.From, e.Path)], now)) && (r.staged == nil || !now.Exists() || r.staged[i].matches(f.info))
+		}
+		if !ours && !e.found(now) {
 			foreign[i] = f
 		}
 		plan.Files[i], f.After, f.inPlace = f, e.restored(now), f.inPlace || e.InPlace
@@ -125,13 +128,26 @@ func (e *Entry) restored(now State) State {
 	return now
 }
 
+// rollBackPlan returns the plan that takes back the part of r that has landed, and the files that it must leave alone.
+func (r *Record) rollBackPlan(ws *workspace.Workspace) (plan *Plan, foreign []*File, err error) {
+	if plan, foreign, err = r.reverse(ws, true); err != nil {
+		return nil, nil, err
+	}
+	isForeign := make(map[*File]bool, len(foreign))
+	for _, f := range foreign {
+		isForeign[f] = true
+	}
+	plan.Files = slices.DeleteFunc(plan.Files, func(f *File) bool { return !f.Changed() || isForeign[f] })
+	return plan, foreign, nil
+}
+
 // rollBack takes back a change that did not finish, and drops its record. It returns the files that it left alone.
 func (j *Journal) rollBack(ws *workspace.Workspace, r *Record) (foreign []*File, err error) {
 	r.sweep(ws)
 	if err := j.revertMoved(ws, r); err != nil {
 		return nil, err
 	}
-	plan, foreign, err := r.reverse(ws, true)
+	plan, foreign, err := r.rollBackPlan(ws)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +156,6 @@ func (j *Journal) rollBack(ws *workspace.Workspace, r *Record) (foreign []*File,
 			f.From = nil
 		}
 	}
-	plan.Files = slices.DeleteFunc(plan.Files, func(f *File) bool { return !f.Changed() || slices.Contains(foreign, f) })
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
@@ -153,7 +168,7 @@ func (j *Journal) rollBack(ws *workspace.Workspace, r *Record) (foreign []*File,
 	if err != nil {
 		return nil, err
 	}
-	return foreign, j.drop(r)
+	return foreign, r.drop()
 }
 
 // revertMoved gives the files that were moved and then overwritten their old content, so that they only have to move back.
@@ -197,7 +212,7 @@ func (r *Record) sweep(ws *workspace.Workspace) {
 	for _, e := range r.Entries {
 		for dir := filepath.Dir(string(e.Path)); !swept[dir]; dir = filepath.Dir(dir) {
 			swept[dir] = true
-			sweep(ws, dir, tempPrefix(r.slot.id))
+			sweep(ws, dir, workspace.TempPrefix(r.slot.id))
 		}
 	}
 }
@@ -219,76 +234,4 @@ func sweep(ws *workspace.Workspace, path, prefix string) {
 			_ = folder.Remove(name)
 		}
 	}
-}
-
-// A Recovery is what became of the changes that were cut short.
-type Recovery struct {
-	Records []*Record // that were rolled back
-	Notes   []string
-	Stuck   map[string]error // why a file is still part of such a change, by its path
-}
-
-// Recover rolls back the changes that were cut short, where all their files are in bounds.
-func (j *Journal) Recover(ws *workspace.Workspace) Recovery {
-	done := Recovery{Stuck: map[string]error{}}
-	for _, s := range slices.Backward(j.slots) {
-		if !s.pending {
-			continue
-		}
-		r, err := j.read(s)
-		if errors.Is(err, errDamaged) { // it was never stored whole, so no file was touched
-			_ = os.Remove(filepath.Join(j.dir, s.name()))
-		}
-		if err != nil {
-			continue
-		}
-		if r.Undoes != 0 && !slices.ContainsFunc(j.slots, func(s slot) bool { return s.id == r.Undoes }) {
-			_ = j.drop(r) // it finished
-			continue
-		}
-		note, err := j.recover(ws, r)
-		if err == nil {
-			done.Records, done.Notes = append(done.Records, r), append(done.Notes, note)
-			continue
-		}
-		err = fmt.Errorf("it is part of an interrupted %s, which cannot be taken back from here (%w); make a change where all of its files can be reached, or remove %s", r.Command, err, r.path)
-		for _, e := range r.Entries {
-			done.Stuck[string(e.Path)] = err
-		}
-	}
-	return done
-}
-
-func (j *Journal) recover(ws *workspace.Workspace, r *Record) (note string, err error) {
-	paths, err := r.Paths(ws)
-	if err != nil {
-		return "", err
-	}
-	if err := r.load(); err != nil {
-		return "", err
-	}
-	foreign, err := j.rollBack(ws, r)
-	if err != nil {
-		return "", err
-	}
-	note = fmt.Sprintf("An interrupted %s was taken back", r.Command)
-	if len(paths) > 0 {
-		note += ": " + paths[0].Given
-	}
-	if len(paths) > 1 {
-		note += fmt.Sprintf(" and %d more", len(paths)-1)
-	}
-	if len(foreign) > 0 {
-		note += ". Left alone, because something else has changed them since: " + Names(foreign)
-	}
-	return note + ".", nil
-}
-
-// Names lists files for a message.
-func Names(files []*File) string {
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = f.Path.Given
-	}
-	return strings.Join(names, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"adze/editor/internal/slab"
 	"adze/internal/base/fault"
@@ -65,10 +66,15 @@ type File struct {
 	Before, After State
 	From          *File // the file that is moved here, if any
 
-	info    fs.FileInfo // of Before
-	inPlace bool        // it must keep its inode, so it is overwritten and not replaced
-	linked  bool        // it was staged as another name of From
-	base    string      // the deepest folder above it that exists
+	info      fs.FileInfo // of Before
+	inPlace   bool        // it must keep its inode, so it is overwritten and not replaced
+	linked    bool        // it was staged as another name of From
+	recent    bool        // it had just been written when it was read, so another write might not move its time
+	staged    fs.FileInfo // of its temporary file
+	placed    bool        // that file has taken its name
+	displaced bool        // and the old one has the temporary name
+	rescued   bool        // another program's version of it is kept for redo
+	base      string      // the deepest folder above it that exists
 }
 
 // Changed reports whether there is anything to write.
@@ -82,6 +88,11 @@ func (f *File) Inode() (id [2]uint64) {
 		id = sharedInode(f.info)
 	}
 	return id
+}
+
+// HasOtherNames reports whether a file has other hard links.
+func HasOtherNames(info fs.FileInfo) bool {
+	return info.Mode().IsRegular() && sharedInode(info) != [2]uint64{}
 }
 
 // movesLinks reports whether f is a moved file with hard links, which must stay the same file.
@@ -170,6 +181,7 @@ func (t *Tree) readRegular(f *File) error {
 		return err
 	}
 	defer file.Close()
+	f.recent = withinATick(f.info.ModTime())
 	// If what was opened is not what was described, the check before writing finds that out.
 	data := t.room.Make(int(f.info.Size()))[:f.info.Size()]
 	n, err := io.ReadFull(file, data)
@@ -179,6 +191,14 @@ func (t *Tree) readRegular(f *File) error {
 	f.Before = State{Regular, f.info.Mode() & modeBits, ownerOf(f.info), attrsOf(file), data[:n]}
 	f.inPlace = f.Inode() != [2]uint64{}
 	return nil
+}
+
+// withinATick reports whether a write now could leave a file's time at modified.
+func withinATick(modified time.Time) bool {
+	if modified.Nanosecond() == 0 { // the file system may count in steps of two seconds
+		return time.Since(modified).Abs() < 3*time.Second
+	}
+	return time.Since(modified).Abs() < 20*time.Millisecond
 }
 
 // TooLarge refuses a file that is, or would be, over MaxSize.

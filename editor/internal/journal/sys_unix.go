@@ -75,3 +75,19 @@ func syncFolder(dir *os.File) error {
 func heldByOther(dir *os.File) bool {
 	return errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK)
 }
+
+func inodeOf(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
+
+// lockByte tries to lock one byte until the file is closed. The lock belongs to
+// this opening of the file and not to the process, so it holds off other goroutines too.
+func lockByte(file *os.File, offset int64, exclusive bool) (taken bool, err error) {
+	lock := unix.Flock_t{Type: unix.F_RDLCK, Start: offset, Len: 1}
+	if exclusive {
+		lock.Type = unix.F_WRLCK
+	}
+	err = unix.FcntlFlock(file.Fd(), setDescriptionLock, &lock)
+	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,14 +32,13 @@ type writer struct {
 	*Plan
 	journal *Journal
 	ws      *workspace.Workspace
-	prefix  string  // of temporary files
-	batches [][]int // indexes of files with one base
+	prefix  string       // of temporary files
+	batches [][]int      // indexes of files with one base
+	waited  atomic.Int64 // for other programs to close displaced files
 }
 
-func tempPrefix(id uint64) string { return ".adze-" + strconv.FormatUint(id, 36) + "-" }
-
 func newWriter(j *Journal, ws *workspace.Workspace, p *Plan, id uint64) *writer {
-	w := &writer{Plan: p, journal: j, ws: ws, prefix: tempPrefix(id)}
+	w := &writer{Plan: p, journal: j, ws: ws, prefix: workspace.TempPrefix(id)}
 	byBase := map[string][]int{}
 	for i, f := range p.Files {
 		byBase[f.base] = append(byBase[f.base], i)
@@ -61,25 +61,35 @@ func (f *File) name() string {
 	return name
 }
 
-// each calls do for the files that want picks, with a handle on the file's base and the name of its temporary file.
-func (w *writer) each(workers int, want func(*File) bool, do func(base *os.Root, f *File, temp string) error) error {
+// A task is done to one file, with a handle on the file's base and the name of its temporary file.
+type task func(base *folder, f *File, temp string) error
+
+// each is visit, with a point before each task at which tests can stop the change.
+func (w *writer) each(workers int, want func(*File) bool, do task) error {
+	return w.visit(workers, want, func(base *folder, f *File, temp string) error {
+		if err := w.journal.step(); err != nil {
+			return err
+		}
+		return do(base, f, temp)
+	})
+}
+
+// visit does a task for the files that want picks.
+func (w *writer) visit(workers int, want func(*File) bool, do task) error {
 	return parallel.Each(len(w.batches), workers, func(batch int) (err error) {
-		var base *os.Root
+		var base folder
 		for _, i := range w.batches[batch] {
 			f := w.Files[i]
 			if !want(f) {
 				continue
 			}
-			if base == nil {
-				if base, err = w.ws.Folder(f.base); err != nil {
+			if base.Root == nil {
+				if base.Root, err = w.ws.Folder(f.base); err != nil {
 					return worded(f, err)
 				}
-				defer base.Close()
+				defer base.close()
 			}
-			if err = w.journal.step(); err == nil {
-				err = do(base, f, w.prefix+strconv.Itoa(i))
-			}
-			if err != nil {
+			if err := do(&base, f, w.prefix+strconv.Itoa(i)); err != nil {
 				return worded(f, err)
 			}
 		}
@@ -98,11 +108,14 @@ func worded(f *File, err error) error {
 // prepare does all that can be done without touching the user's files. What a full disk can stop, it stops here.
 func (w *writer) prepare(ctx context.Context) error {
 	var again atomic.Bool
-	err := w.each(max(syncers, runtime.GOMAXPROCS(0)), (*File).renamedIn, func(base *os.Root, f *File, temp string) error {
+	err := w.each(max(syncers, runtime.GOMAXPROCS(0)), (*File).renamedIn, func(base *folder, f *File, temp string) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		err := stage(base, temp, f)
+		err := stage(base.Root, temp, f)
+		if err == nil {
+			f.staged, err = base.Lstat(temp)
+		}
 		if f.Before.Kind == Regular && f.After.Kind == Regular && (errors.Is(err, errInPlace) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)) {
 			f.inPlace, err = true, nil
 			again.Store(true)
@@ -168,21 +181,6 @@ func link(base *os.Root, temp string, f *File) bool {
 	return false
 }
 
-// unchanged refuses a file that a program which takes no lock has written since it was read.
-func unchanged(base *os.Root, f *File, _ string) error {
-	now, err := base.Lstat(f.name())
-	switch was := f.info; {
-	case err != nil && !absent(err):
-		return err
-	case was == nil && err != nil:
-		return nil
-	case was != nil && err == nil && os.SameFile(was, now) && was.Mode() == now.Mode() &&
-		(was.IsDir() || was.Size() == now.Size() && was.ModTime().Equal(now.ModTime())):
-		return nil
-	}
-	return fault.New(fault.Conflict, "another program changed it meanwhile, so try again")
-}
-
 // discard removes the temporary files.
 func (w *writer) discard() {
 	var paths []string
@@ -197,11 +195,10 @@ func (w *writer) discard() {
 // apply changes the user's files. Removals come before what may need their names.
 func (w *writer) apply() error {
 	cores := runtime.GOMAXPROCS(0)
-	overwrite := func(base *os.Root, f *File, _ string) error { return w.overwrite(base, f.name(), f.Before, f.After) }
-	if err := w.each(1, (*File).overwritten, overwrite); err != nil { // two may be one file
+	if err := w.overwriteAll(); err != nil {
 		return err
 	}
-	if err := w.each(cores, (*File).removed, func(base *os.Root, f *File, _ string) error { return base.Remove(f.name()) }); err != nil {
+	if err := w.each(cores, (*File).removed, w.remove); err != nil {
 		return err
 	}
 	for _, dir := range slices.Backward(slices.Sorted(slices.Values(w.Prune))) {
@@ -212,23 +209,46 @@ func (w *writer) apply() error {
 			return fault.Path(w.ws.Rel(dir), err)
 		}
 	}
-	if err := w.each(cores, (*File).renamedIn, moveIn); err != nil {
+	err := w.each(cores, (*File).renamedIn, moveIn)
+	if err := cmp.Or(w.dropAllDisplaced(), err); err != nil {
 		return err
 	}
 	if err := w.syncFolders(); err != nil {
 		return err
 	}
 	// A moved file changes only while its new name leads to it, where a roll-back can find it.
-	return w.each(1, func(f *File) bool { return f.linked && f.movedInPlace() }, func(base *os.Root, f *File, _ string) error {
-		return w.overwrite(base, f.name(), f.From.Before, f.After)
+	return w.each(1, func(f *File) bool { return f.linked && f.movedInPlace() }, func(base *folder, f *File, _ string) error {
+		return w.overwrite(base.Root, f.name(), f.From.Before, f.After)
 	})
 }
 
-func moveIn(base *os.Root, f *File, temp string) error {
-	err := base.Rename(temp, f.name())
-	if f.Before.Kind == Regular && f.After.Kind == Regular && (errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EXDEV)) {
-		f.inPlace = true // a mount point, as a file that is handed to a container is
-		return errInPlace
+// overwriteAll writes the files that keep their inodes, one at a time, since two may be one file.
+func (w *writer) overwriteAll() error {
+	written := map[[2]uint64]bool{}
+	return w.each(1, (*File).overwritten, func(base *folder, f *File, temp string) error {
+		if id := f.Inode(); id != [2]uint64{} && written[id] {
+			return nil
+		}
+		if err := unchanged(base, f, temp); err != nil {
+			return err
+		}
+		written[f.Inode()] = true
+		return w.overwrite(base.Root, f.name(), f.Before, f.After)
+	})
+}
+
+// dropAllDisplaced goes on after an error, since any of the displaced files may hold another program's write.
+func (w *writer) dropAllDisplaced() error {
+	var first atomic.Pointer[error]
+	err := w.visit(runtime.GOMAXPROCS(0), func(f *File) bool { return f.displaced }, func(base *folder, f *File, temp string) error {
+		f.displaced = false
+		if err := w.dropDisplaced(base, f, temp); err != nil {
+			first.CompareAndSwap(nil, new(worded(f, err)))
+		}
+		return nil
+	})
+	if first.Load() != nil {
+		return *first.Load()
 	}
 	return err
 }
@@ -308,7 +328,7 @@ func (w *writer) overwrite(base *os.Root, name string, before, after State) erro
 	if err := errors.Join(w.journal.step(), writeDifferences(file, old[:shared], data[:shared])); err != nil {
 		return err
 	}
-	if err := errors.Join(w.journal.step(), file.Truncate(int64(len(data)))); err != nil {
+	if err := errors.Join(w.journal.step(), shrink(file, old, data)); err != nil {
 		return err
 	}
 	if info, err := file.Stat(); err != nil || info.Mode()&modeBits != after.Mode { // a write clears setuid
@@ -317,6 +337,17 @@ func (w *writer) overwrite(base *os.Root, name string, before, after State) erro
 		}
 	}
 	return errors.Join(file.Sync(), file.Close())
+}
+
+// shrink cuts off what is left of old after data. If another program has just appended to the file, it puts old back instead.
+func shrink(file *os.File, old, data []byte) error {
+	if len(data) >= len(old) {
+		return nil
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > int64(len(old)) {
+		return cmp.Or(writeDifferences(file, data, old[:len(data)]), errMeanwhile())
+	}
+	return file.Truncate(int64(len(data)))
 }
 
 // writeDifferences leaves alone the pages that are right, so that taking back a

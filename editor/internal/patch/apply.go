@@ -1,13 +1,14 @@
 package patch
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
-	"adze/editor/internal/slab"
+	"golang.org/x/text/encoding"
+
 	"adze/editor/internal/text"
 	"adze/internal/base/textfile"
 )
@@ -15,51 +16,130 @@ import (
 // ErrBinary refuses hunks for a file that is not text.
 var ErrBinary = errors.New("binary")
 
-// Apply returns what f makes of content, and where each hunk went. A hunk that has no place is a *Miss.
-func (f *File) Apply(content []byte, limit int64) ([]byte, []Fit, error) {
+// A Target is the file that a patch is applied to.
+type Target struct {
+	Content  []byte
+	Encoding encoding.Encoding // nil if none was named
+	Cells    bool              // Content is a notebook's sources, with NULs between them
+	Limit    int64             // the size of the largest result
+}
+
+// Apply returns what parts make of a file, one after another, and where each hunk went.
+// If there are several, all must be Chainable. A hunk that has no place is a *Miss.
+func Apply(t Target, parts ...*File) ([]byte, []Fit, error) {
+	f := parts[0]
+	if f.CarriesBytes() {
+		t.Encoding = nil
+	}
 	switch {
 	case f.Binary != nil:
-		result, err := f.applyBinary(content, limit)
+		result, err := f.applyBinary(t.Content, t.Limit)
 		return result, nil, err
 	case len(f.Hunks) == 0:
-		return content, nil, nil
-	case f.Op == Add:
-		result, err := f.newFile()
-		return result, nil, err
+		return t.Content, nil, nil
 	}
-	body, form := textfile.Decode(content)
-	fresh := sync.OnceValue(func() bool { return isID(f.OldID, content) })
-	if form.Marked() && !form.Converted() && (f.quotesBOM() || len(f.Hunks[0].side('-')) == 0 && fresh()) {
-		body, form = content, textfile.Form{}
+	body, form, err := textfile.DecodeAs(t.Content, t.Encoding)
+	if err != nil {
+		return nil, nil, err
 	}
-	if text.Binary(body) && f.OldID == "" { // git looks for a NUL only near the start
+	if form.Marked() && !form.Converted() && (f.quotesBOM() || f.prepends() && f.MadeFrom(t.Content)) {
+		body, form = t.Content, textfile.Form{}
+	}
+	if text.Binary(body) && f.OldID == "" && !t.Cells { // git looks for a NUL only near the start
 		return nil, nil, ErrBinary
 	}
-	l := &locator{finder: newFinder(body), fresh: fresh}
-	if !form.Marked() && !bytes.HasPrefix(body, []byte(textfile.BOM)) || form.Converted() {
-		f = f.withoutBOM()
+	marked := textfile.MarkOf(body) == textfile.BOM
+	if !form.Marked() && !marked || form.Converted() {
+		parts = append([]*File{f.withoutBOM()}, parts[1:]...)
 	}
-	fits := make([]Fit, len(f.Hunks))
-	for i, h := range f.Hunks {
-		var m *Miss
-		fits[i], m = l.locate(h, f.Envelope)
-		if m != nil {
-			m.Number, m.Hunk, m.Body = i+1, h, body
-			return nil, nil, m
+	var fits []Fit
+	if f.Op == Add {
+		body, err = f.newFile()
+	} else {
+		body, fits, err = applyHunks(body, form, parts)
+	}
+	if err != nil || f.Op == Delete && len(body) == 0 {
+		return nil, fits, err
+	}
+	if form.Marked() && !marked {
+		body = textfile.TrimBOM(body)
+	}
+	result, err := form.Encode(body)
+	if last := parts[len(parts)-1]; err == nil && len(parts) == 1 && last.cutInLastLine(t.Content, result) {
+		return nil, nil, miss(CutShort).of(last, len(last.Hunks))
+	}
+	return result, fits, err
+}
+
+// Chainable reports whether f only changes lines of a text, and needs nothing of the file's stored bytes.
+func (f *File) Chainable() bool {
+	return f.Op == Update && len(f.Hunks) > 0 && f.OldMode == f.NewMode && f.OldMode != ModeLink &&
+		!f.quotesBOM() && (f.OldID == "" || !f.prepends()) && !f.unterminated && !f.CarriesBytes()
+}
+
+// MadeFrom reports whether git's index line proves content to be the file that f was made from.
+func (f *File) MadeFrom(content []byte) bool { return isID(f.OldID, content) }
+
+// CarriesBytes reports whether f holds bytes that are not UTF-8, and so is written in its file's own encoding.
+func (f *File) CarriesBytes() bool {
+	return slices.ContainsFunc(f.Hunks, func(h Hunk) bool {
+		return slices.ContainsFunc(h.Lines, func(l Line) bool { return !utf8.Valid(l.Text) })
+	})
+}
+
+// Text returns all the lines that f removes (sign '-') or adds (sign '+').
+func (f *File) Text(sign byte) (all []byte) {
+	for _, h := range f.Hunks {
+		for _, l := range h.Lines {
+			if l.Sign == sign {
+				all = append(all, l.Text...)
+			}
 		}
 	}
-	result, m := f.splice(l.finder, fits)
-	if m != nil {
-		return nil, nil, m
+	return all
+}
+
+func (f *File) prepends() bool { return len(f.Hunks[0].side('-')) == 0 && f.Hunks[0].OldStart == 0 }
+
+// StartsEmpty reports whether f is an update that quotes nothing, and so may be the creation of its file.
+func (f *File) StartsEmpty() bool {
+	return f.Op == Update && len(f.Hunks) == 1 && f.Hunks[0].Numbered && f.Hunks[0].OldStart == 0 &&
+		len(f.Hunks[0].side('-')) == f.Hunks[0].spare
+}
+
+// forEmptyFile tells a patch for an empty file from one without context that adds lines at the top. Only git's index line can.
+func (f *File) forEmptyFile() bool { return f.StartsEmpty() && (f.OldID == "" || isID(f.OldID, nil)) }
+
+// cutInLastLine reports whether git's index line shows that the input's last line, which has no newline, was longer.
+func (f *File) cutInLastLine(content, result []byte) bool {
+	return f.unterminated && f.NewID != "" && f.MadeFrom(content) && !isID(f.NewID, result)
+}
+
+func applyHunks(body []byte, form textfile.Form, parts []*File) (result []byte, all []Fit, err error) {
+	d := newDocument(body, parts)
+	for i, f := range parts {
+		fresh := sync.OnceValue(func() bool {
+			if f.OldID == "" {
+				return false
+			}
+			content, err := form.Encode(d.text())
+			return err == nil && f.MadeFrom(content)
+		})
+		l := &locator{document: d, fresh: fresh, strictestLeft: map[string]pass{}}
+		fits, m := l.locateAll(f)
+		if m != nil {
+			m.Body = d.text()
+			return nil, nil, m
+		}
+		if i == len(parts)-1 {
+			d.dropIndex()
+		}
+		if m := f.splice(d, fits); m != nil {
+			return nil, nil, m
+		}
+		all = append(all, fits...)
 	}
-	if form.Marked() && !bytes.HasPrefix(body, []byte(textfile.BOM)) {
-		result = bytes.TrimPrefix(result, []byte(textfile.BOM))
-	}
-	if f.Op == Delete && len(result) == 0 {
-		return nil, fits, nil
-	}
-	result, err := form.Encode(result)
-	return result, fits, err
+	return d.text(), all, nil
 }
 
 func (f *File) applyBinary(content []byte, limit int64) ([]byte, error) {
@@ -92,7 +172,7 @@ func (f *File) newFile() ([]byte, error) {
 // quotesBOM reports whether the patch was made from the file's bytes, mark and all.
 func (f *File) quotesBOM() bool {
 	old := f.Hunks[0].side('-')
-	return len(old) > 0 && bytes.HasPrefix(old[0], []byte(textfile.BOM)) && f.Hunks[0].OldStart == 0
+	return len(old) > 0 && textfile.MarkOf(old[0]) == textfile.BOM && f.Hunks[0].OldStart == 0
 }
 
 // withoutBOM returns f for a text that does not start with the mark that f quotes.
@@ -116,10 +196,10 @@ type change struct {
 }
 
 // changes splits hunks at their context, which then keeps the file's own bytes, and which two hunks may share.
-func (f *File) changes(lines *finder, fits []Fit) (all []change) {
+func (f *File) changes(d *document, fits []Fit) (all []change) {
 	for i, fit := range fits {
 		h, at := &fit.hunk, fit.Line
-		literal := !f.Envelope && f.knowsEndings(h) && lines.verbatim(h.side('-'), at)
+		literal := !f.Envelope && f.knowsEndings(h) && d.verbatim(h.side('-'), at)
 		for rest := h.Lines; len(rest) > 0; {
 			n := slices.IndexFunc(rest, func(l Line) bool { return l.Sign == ' ' })
 			if n == 0 {
@@ -146,35 +226,49 @@ func (f *File) knowsEndings(h *Hunk) bool {
 	return f.OldID != "" || slices.ContainsFunc(h.Lines, func(l Line) bool { return l.Sign != '+' && text.Ended(l.Text) })
 }
 
-func (f *File) splice(lines *finder, fits []Fit) ([]byte, *Miss) {
-	body, changes := lines.Body, f.changes(lines, fits)
-	result, endings, at := slab.Make(len(body)+len(body)/16+256), text.Endings{Body: body}, 0
+func (f *File) splice(d *document, fits []Fit) *Miss {
+	type edit struct {
+		start, end int
+		text       []byte
+	}
+	changes := f.changes(d, fits)
+	edits := make([]edit, len(changes))
+	at, open := 0, false // open: what comes before the next added line has no newline
 	for i, c := range changes {
 		if c.from < at || i > 0 && !f.Envelope && c.to == changes[i-1].from {
-			return nil, &Miss{Why: Overlap, Number: c.hunk + 1, Hunk: f.Hunks[c.hunk], Lines: []int{c.from + 1}}
+			return miss(Overlap, c.from).of(f, c.hunk+1)
 		}
-		result, at = append(result, body[lines.Start(at):lines.Start(c.from)]...), c.to
+		if c.from > at {
+			open = c.from > d.Newlines()
+		}
 		// Lines that are only added are like the one that they follow.
-		ending := endings.At(lines.Start(max(min(c.from, c.to-1), 0)))
+		ending := d.endingAt(max(min(c.from, c.to-1), 0))
+		e := edit{start: d.LineStart(c.from), end: d.LineStart(c.to)}
 		for _, l := range c.lines {
 			if l.Sign != '+' {
 				continue
 			}
-			if len(result) > 0 && !text.Ended(result) {
-				result = append(result, ending...)
+			if open {
+				e.text = append(e.text, ending...)
 			}
-			if c.literal || !text.Ended(l.Text) {
-				result = append(result, l.Text...)
+			open = !text.Ended(l.Text)
+			if c.literal || open {
+				e.text = append(e.text, l.Text...)
 			} else {
-				result = append(append(result, text.Chomp(l.Text)...), ending...)
+				e.text = append(append(e.text, text.Chomp(l.Text)...), ending...)
 			}
 		}
+		edits[i], at = e, c.to
 	}
-	result = append(result, body[lines.Start(at):]...)
-	if at == lines.Len() && len(body) > 0 && !text.Ended(body) && !slices.ContainsFunc(fits, speaksOfEnd) {
-		result = text.Chomp(result)
+	staysOpen := at == d.lineCount() && d.unended() && !slices.ContainsFunc(fits, speaksOfEnd)
+	for _, e := range slices.Backward(edits) {
+		d.splice(e.start, e.end, e.text)
 	}
-	return result, nil
+	if staysOpen {
+		from := max(d.Len()-len(text.CRLF), 0)
+		d.splice(from+len(text.Chomp(d.Slice(from, d.Len()))), d.Len(), nil)
+	}
+	return nil
 }
 
 func speaksOfEnd(fit Fit) bool { return endsFile(fit.hunk.side('-')) || endsFile(fit.hunk.side('+')) }

@@ -37,6 +37,9 @@ func (s *source) binary() (*Binary, error) {
 	if err == nil {
 		b.reverse, err = s.binaryPart()
 	}
+	if err == nil && b.reverse == nil && s.unterminated && s.at == s.Len() {
+		return nil, s.errCut("a binary part is unfinished")
+	}
 	return b, err
 }
 
@@ -60,8 +63,20 @@ func (s *source) binaryPart() (*Binary, error) {
 			return nil, s.errorf("a line of a binary patch is damaged")
 		}
 	}
+	if s.at == s.Len() && (!s.unterminated || !b.inflates()) { // a shell's $(...) drops the empty line too
+		return nil, s.errCut("a binary part is unfinished")
+	}
 	s.skipBlank(s.Len())
 	return b, nil
+}
+
+// inflates reports whether the deflated data is all there.
+func (b *Binary) inflates() bool {
+	r, err := zlib.NewReader(bytes.NewReader(b.deflated))
+	if err == nil {
+		_, err = io.Copy(io.Discard, r)
+	}
+	return err == nil
 }
 
 // appendBase85 decodes one line, whose first letter says how many bytes it holds.

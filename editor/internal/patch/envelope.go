@@ -11,16 +11,18 @@ import (
 // The envelope:
 //
 //	*** Begin Patch
+//	*** Environment ID: NAME  which may be left out, and means nothing here
 //	*** Add File: PATH       then lines that start with +
 //	*** Delete File: PATH
 //	*** Update File: PATH    then perhaps "*** Move to: PATH", and chunks
 //	*** End Patch
 //
-// A chunk is "@@" or "@@ ANCHOR", which a file's first may leave out; lines that
+// A chunk is lines "@@" or "@@ ANCHOR", which a file's first may leave out; lines that
 // start with a space, - or +; and perhaps "*** End of File".
 const (
 	beginMark  = "*** Begin Patch"
 	endMark    = "*** End Patch"
+	envMark    = "*** Environment ID:"
 	addMark    = "*** Add File:"
 	deleteMark = "*** Delete File:"
 	updateMark = "*** Update File:"
@@ -63,9 +65,13 @@ func parseEnvelope(s *source, strip *int) (files []File, err error) {
 		dir, end := s.shellFolder(s.at), s.findEnd()
 		if end < 0 {
 			s.at = s.Len()
-			return nil, s.errorf("the last line, '%s', is missing, so the patch may have been cut short; send all of it", endMark)
+			return nil, s.errCut("the last line, '" + endMark + "', is missing")
 		}
 		s.at++
+		s.skipBlank(end)
+		if _, ok := s.mark(envMark); ok {
+			s.at++
+		}
 		for s.skipBlank(end); s.at < end; s.skipBlank(end) {
 			f, err := s.section(end)
 			if err != nil {
@@ -195,13 +201,13 @@ func (s *source) indentedFileMark() bool {
 
 func (s *source) chunk(end int) (Hunk, error) {
 	var h Hunk
-	if rest, ok := s.after(s.at, "@@"); ok {
+	for ; s.at < end && s.starts(s.at, "@@"); s.at++ {
+		rest, _ := s.after(s.at, "@@")
 		// Some models write a unified header here. Its numbers and its text are guesses, not an anchor.
 		if _, _, numbered := parseRanges(rest); !numbered && strings.Trim(rest, "@. \t") != "" {
-			h.Anchor = strings.TrimPrefix(rest, " ")
+			h.Anchors = append(h.Anchors, strings.TrimPrefix(rest, " "))
+			h.Header = "@@ " + strings.TrimSpace(rest)
 		}
-		h.Header = strings.TrimSpace("@@ " + h.Anchor)
-		s.at++
 	}
 	for ; s.at < end && !s.starts(s.at, "@@") && !s.starts(s.at, "*** "); s.at++ {
 		switch line := s.At(s.at); {
@@ -215,7 +221,7 @@ func (s *source) chunk(end int) (Hunk, error) {
 		}
 	}
 	if len(h.Lines) == h.spare {
-		return h, s.errorf("a chunk has no lines; give each chunk one @@ line, with its nearest anchor")
+		return h, s.errorf("a chunk has no lines after its @@; add those that it changes, or leave it out")
 	}
 	h.AtEnd = s.at < end && isMark(s.At(s.at), eofMark)
 	if h.AtEnd {

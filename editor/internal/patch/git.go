@@ -10,7 +10,7 @@ import (
 func (p *unifiedParser) gitFile() error {
 	header := p.at
 	names, _ := p.after(header, gitMark)
-	f := File{Commit: p.commit}
+	f := File{Commit: p.commit, Git: true}
 	var from, to string
 	for p.at++; ; p.at++ {
 		if known, err := p.gitLine(&f, &from, &to); err != nil {
@@ -24,6 +24,12 @@ func (p *unifiedParser) gitFile() error {
 		left, _ := p.headerName(p.at)
 		right, _ := p.headerName(p.at + 1)
 		left, right = absentOr(left, right), absentOr(right, left)
+		if f.Op == Move || f.Op == Copy {
+			old, new = from, to
+		}
+		if !f.agrees(old, left, Add) || !f.agrees(new, right, Delete) {
+			return p.errorf("these --- and +++ lines disagree with the lines of 'diff --git' above them; make the diff again, or mend its names")
+		}
 		if left == noFile {
 			f.Op = Add
 		} else if right == noFile {
@@ -44,6 +50,18 @@ func (p *unifiedParser) gitFile() error {
 	}
 	p.at = body
 	return p.gitBody(f)
+}
+
+// agrees reports whether name, from a --- or +++ line, says what git's header does. lacking is the operation that has no file on that side.
+func (f *File) agrees(header, name string, lacking Op) bool {
+	if name == noFile {
+		return f.Op == lacking || f.Op == Update
+	}
+	if f.Op == lacking {
+		return false
+	}
+	bareHeader, bareName := dropParts(header, 1), dropParts(name, 1)
+	return header == "" || name == header || name == bareHeader || bareName == header || bareName == bareHeader && bareName != ""
 }
 
 func (p *unifiedParser) gitNames(f *File, old, new, from, to string) error {
@@ -78,7 +96,7 @@ func (p *unifiedParser) gitBody(f File) (err error) {
 		return err
 	}
 	if bare := len(f.Hunks) == 0 && f.Binary == nil; bare && (f.Op == Update && f.OldMode == f.NewMode || f.Op != Delete && f.cutShort()) {
-		return p.errorf("the change to %s is missing after its header, so the patch may have been cut short; send all of it", f.New)
+		return p.errCut("the change to " + f.New + " is missing after its header")
 	}
 	p.files = append(p.files, f)
 	return nil
@@ -112,6 +130,9 @@ func (p *unifiedParser) gitLine(f *File, from, to *string) (known bool, err erro
 		value, ok := p.after(p.at, field.prefix)
 		if !ok {
 			continue
+		}
+		if f.Op != Update && f.Op != field.op {
+			return false, p.errorf("%s disagrees with the lines of the header above it; make the diff again", p.quoted())
 		}
 		f.Op = field.op
 		if field.mode != nil {

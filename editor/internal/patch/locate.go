@@ -18,14 +18,19 @@ const (
 	Applied
 	Overlap
 	OtherContent // the file is not the one that a binary patch was made for
+	OtherNesting // it fits only if its lines shift by different amounts
+	CutShort
+	NotEmpty // it was made for an empty file
 )
 
 // A Miss is a hunk that cannot be applied.
 type Miss struct {
 	Why    Why
 	Number int // from 1; 0 is the file's part as a whole
+	Part   *File
 	Hunk   Hunk
-	Lines  []int // from 1: where it fits, where its result stands, or where the search began
+	Anchor string // the one that was not found
+	Lines  []int  // from 1: where it fits, where its result stands, or where the search began
 	Body   []byte
 }
 
@@ -34,9 +39,14 @@ func (*Miss) Error() string { return "a hunk does not apply" }
 // Wanted returns the text that was not found.
 func (m *Miss) Wanted() []byte {
 	if m.Why == NoAnchor {
-		return []byte(m.Hunk.Anchor)
+		return []byte(m.Anchor)
 	}
 	return bytes.Join(m.Hunk.side('-'), nil)
+}
+
+func (m *Miss) of(f *File, number int) *Miss {
+	m.Part, m.Number, m.Hunk = f, number, f.Hunks[number-1]
+	return m
 }
 
 func miss(why Why, lines ...int) *Miss {
@@ -49,42 +59,112 @@ func miss(why Why, lines ...int) *Miss {
 
 // A Fit is the place of a hunk.
 type Fit struct {
+	Number int   // of the hunk within its part, from 1
 	Line   int   // from 0
 	Offset int   // from its stated line
-	Others []int // later places where a chunk fits too, from 1
+	Others []int // later places where a chunk with an anchor fits too, from 1
 	Loose  bool  // white space or punctuation differs
 	Fuzz   int   // as the Responses API's tools count it
 
-	hunk Hunk
+	hunk   Hunk  // as it is applied
+	others []int // from 0
+	top    int   // its line, or that of its anchor
 }
 
 const maxListed = 10 // places
 
-// A locator places the hunks of one file, in their order.
+// A locator places the hunks of one part, in their order.
 type locator struct {
-	*finder
+	*document
 	fresh func() bool // the text is known to be the one that the patch was made from
 
-	cursor int    // the line after the last chunk
-	anchor string // the last one found
+	cursor        int             // the line after the last chunk
+	anchors       []string        // that chunk's
+	strictestLeft map[string]pass // by which some lines can still be found
 }
 
-// locate tries the hunk with its spare empty lines, and then without.
-func (l *locator) locate(h Hunk, envelope bool) (Fit, *Miss) {
-	find := l.unified
-	if envelope {
-		find = l.chunk
+// readings returns the ways to take a hunk, the most literal first. They differ in the empty lines at its end.
+func (h *Hunk) readings(envelope bool) []Hunk {
+	all, short := []Hunk{*h}, *h
+	if h.spare > 0 {
+		short.Lines = h.Lines[:len(h.Lines)-h.spare]
+		if envelope && !short.has(' ') && !short.has('-') {
+			return []Hunk{short} // an empty line alone would place added lines anywhere
+		}
+		all = append(all, short)
 	}
-	short := h
-	short.Lines = h.Lines[:len(h.Lines)-h.spare]
-	if !short.has(' ') && !short.has('-') && envelope {
-		h = short // an empty line alone would place added lines anywhere
+	// Models take a file's last newline for an empty line, and Codex lets them.
+	if old := short.side('-'); envelope && len(old) > 1 && empty(old[len(old)-1]) {
+		all = append(all, short.withoutLast('-').withoutLast('+'))
 	}
-	fit, m := find(h)
-	fit.hunk = h
-	if m != nil && m.Why == NoFit && len(short.Lines) < len(h.Lines) {
-		fit, m = find(short)
-		fit.hunk = short
+	return all
+}
+
+// withoutLast returns h without the last line of one side, if that is empty.
+func (h Hunk) withoutLast(sign byte) Hunk {
+	for i, l := range slices.Backward(h.Lines) {
+		switch {
+		case l.Sign != ' ' && l.Sign != sign:
+			continue
+		case !empty(l.Text):
+		case l.Sign == sign:
+			h.Lines = slices.Delete(slices.Clone(h.Lines), i, i+1)
+		default:
+			h.Lines = slices.Clone(h.Lines)
+			h.Lines[i].Sign = opposite(sign)
+		}
+		break
+	}
+	return h
+}
+
+// searches returns every run of lines that placing h may look for.
+func (h *Hunk) searches(envelope bool) (all [][][]byte) {
+	for _, anchor := range h.Anchors {
+		all = append(all, [][]byte{[]byte(anchor)})
+	}
+	for _, reading := range h.readings(envelope) {
+		all = append(all, reading.side('-'), reading.side('+'))
+	}
+	return slices.DeleteFunc(all, func(lines [][]byte) bool { return len(lines) == 0 })
+}
+
+// locateAll returns the place of each hunk of f.
+func (l *locator) locateAll(f *File) ([]Fit, *Miss) {
+	fits := make([]Fit, len(f.Hunks))
+	for i := range f.Hunks {
+		var m *Miss
+		if fits[i], m = l.locate(f, &f.Hunks[i]); m != nil {
+			return nil, m.of(f, i+1)
+		}
+		fits[i].Number = i + 1
+	}
+	if f.Envelope {
+		if number, m := checkUnique(fits, l.lineCount()); m != nil {
+			return nil, m.of(f, number)
+		}
+	}
+	return fits, nil
+}
+
+func (l *locator) locate(f *File, h *Hunk) (fit Fit, m *Miss) {
+	for _, reading := range h.readings(f.Envelope) {
+		if f.Envelope {
+			fit, m = l.chunk(reading)
+		} else {
+			fit, m = l.unified(reading)
+			fit.hunk = reading
+		}
+		if m == nil || m.Why != NoFit {
+			break
+		}
+	}
+	switch {
+	case m != nil:
+	case h.shortOfCounts && fit.Line+len(fit.hunk.side('-')) < l.lineCount():
+		m = miss(CutShort)
+	case f.forEmptyFile() && l.Len() > 0:
+		m = miss(NotEmpty)
 	}
 	return fit, m
 }
@@ -97,7 +177,7 @@ const (
 )
 
 func (l *locator) grade(lines [][]byte, at int) int {
-	if !l.stands(lines, at, exact) && !l.verbatim(lines, at) || endsFile(lines) && at+len(lines) != l.Len() {
+	if l.match(lines, at) != exact && !l.verbatim(lines, at) || endsFile(lines) && at+len(lines) != l.lineCount() {
 		return not
 	}
 	if l.verbatim(lines, at) {
@@ -106,19 +186,14 @@ func (l *locator) grade(lines [][]byte, at int) int {
 	return butForEndings
 }
 
-func (f *finder) verbatim(lines [][]byte, at int) bool {
-	return at >= 0 && at+len(lines) <= f.Len() && slices.IndexFunc(lines, func(line []byte) bool {
-		at++
-		return !bytes.Equal(line, f.At(at-1))
-	}) < 0
-}
-
 func endsFile(lines [][]byte) bool { return len(lines) > 0 && !text.Ended(lines[len(lines)-1]) }
 
 // unified places a hunk at its stated line, or else at the one place where it fits.
 func (l *locator) unified(h Hunk) (Fit, *Miss) {
 	old, result := h.side('-'), h.side('+')
-	fits := func(at int) bool { return l.grade(old, at) != not && (!endsFile(result) || at+len(old) == l.Len()) }
+	fits := func(at int) bool {
+		return l.grade(old, at) != not && (!endsFile(result) || at+len(old) == l.lineCount())
+	}
 	if h.Numbered {
 		if l.applied(old, result, h.OldStart) {
 			return Fit{}, miss(Applied, h.OldStart)
@@ -133,9 +208,9 @@ func (l *locator) unified(h Hunk) (Fit, *Miss) {
 	var places []int
 	switch {
 	case endsFile(old) || endsFile(result) || l.Len() == 0:
-		places = slices.DeleteFunc([]int{l.Len() - len(old)}, func(at int) bool { return !fits(at) })
+		places = slices.DeleteFunc([]int{l.lineCount() - len(old)}, func(at int) bool { return !fits(at) })
 	case len(old) > 0:
-		places = l.fits(old, 0, exact, maxListed)
+		places = l.exactPlaces(old, maxListed)
 	case !h.Numbered:
 		return Fit{}, miss(ManyFits)
 	}
@@ -143,7 +218,7 @@ func (l *locator) unified(h Hunk) (Fit, *Miss) {
 		return Fit{}, miss(ManyFits, places...)
 	}
 	if len(places) == 0 {
-		return Fit{}, l.absent(&h, result)
+		return Fit{}, l.absent(&h, 0)
 	}
 	// A hunk that was applied off its line must not be applied there again.
 	at := places[0]
@@ -164,61 +239,14 @@ func (l *locator) applied(old, result [][]byte, at int) bool {
 	return len(result) > 0 && has != not && (had == not || len(result) > len(old) || len(result) == len(old) && has > had) && !l.fresh()
 }
 
-// absent says why old lines that are nowhere are not there.
-func (l *locator) absent(h *Hunk, result [][]byte) *Miss {
-	if len(result) > 1 && h.has('+') && h.has(' ') {
-		if places := l.fits(result, 0, exact, 1); places != nil {
-			return miss(Applied, places...)
+// absent says why old lines that stand nowhere from line from on are not there.
+func (l *locator) absent(h *Hunk, from int) *Miss {
+	if result := h.side('+'); len(result) > 1 && h.has('+') && h.has(' ') {
+		for at, p := range l.places(result, from) {
+			if p == exact {
+				return miss(Applied, at)
+			}
 		}
 	}
-	return miss(NoFit, 0)
-}
-
-// chunk places a chunk of an envelope at its first fit after the chunk before it and its anchor.
-func (l *locator) chunk(h Hunk) (Fit, *Miss) {
-	from, old := l.cursor, h.side('-')
-	var anchored Fit
-	if h.Anchor != "" {
-		var found bool
-		anchored, found = l.first([][]byte{[]byte(h.Anchor)}, from, false)
-		if found {
-			from = anchored.Line + 1
-		} else if h.Anchor != l.anchor || len(old) == 0 { // two chunks may lie in one function
-			return Fit{}, miss(NoAnchor, from)
-		}
-	}
-	if len(old) == 0 {
-		if h.Anchor == "" || h.AtEnd {
-			return Fit{Line: l.Len()}, nil
-		}
-		l.cursor, l.anchor = from, h.Anchor
-		return Fit{Line: from, Others: anchored.Others, Fuzz: min(anchored.Fuzz, 1)}, nil
-	}
-	fit, found := l.first(old, from, h.AtEnd)
-	if !found && from > l.cursor && l.stands(old, from-1, folded) && !h.AtEnd { // the chunk starts with its own anchor
-		fit, found = l.first(old, from-1, false)
-	}
-	if !found {
-		return Fit{}, miss(NoFit, from)
-	}
-	l.cursor, l.anchor = fit.Line+len(old), h.Anchor
-	fit.Fuzz += min(anchored.Fuzz, 1)
-	return fit, nil
-}
-
-// first returns the first fit of the strictest pass that has one.
-func (l *locator) first(lines [][]byte, from int, atEnd bool) (Fit, bool) {
-	for p := range passes {
-		var places []int
-		last := l.Len() - len(lines)
-		if !atEnd {
-			places = l.fits(lines, from, p, 4)
-		} else if last >= from && l.stands(lines, last, p) {
-			places = []int{last}
-		}
-		if places != nil {
-			return Fit{Line: places[0], Others: miss(NoFit, places[1:]...).Lines, Loose: p != exact, Fuzz: [...]int{0, 1, 100, 1000}[p]}, true
-		}
-	}
-	return Fit{}, false
+	return miss(NoFit, from)
 }

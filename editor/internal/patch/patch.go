@@ -39,7 +39,13 @@ type File struct {
 	Op       Op
 	Old, New string // both are set; an Update may offer two names for its one file
 	Prefixed string // the name with its a/ or b/, where that may be a folder's name
-	Commit   int    // counts the commits of a series. Within one, Old names a file as it was before it.
+	// Tops are the first folders of a plain diff's two names, which may only stand for the
+	// trees that were compared. Paired says that the names differ in them, and agree after them.
+	Tops   [2]string
+	Paired bool
+	Git    bool // it has git's header, whose names start at the top of the repository
+
+	Commit int // counts the commits of a series. Within one, Old names a file as it was before it.
 
 	OldMode, NewMode int    // 0 if not given
 	OldID, NewID     string // the start of git's names for the contents
@@ -48,6 +54,8 @@ type File struct {
 	Hunks    []Hunk
 	Binary   *Binary
 	Uncopy   bool // a Copy in reverse: New is to be deleted, if the hunks turn it into Old
+
+	unterminated bool // the input ends in its last added line, without a newline
 }
 
 // A Hunk is a run of context, removed and added lines.
@@ -57,10 +65,14 @@ type Hunk struct {
 	Numbered           bool
 	OldStart, NewStart int // the first line of each side, from 0
 
-	Anchor string // a line that comes before it
-	AtEnd  bool
+	Anchors []string // lines that come before it, in order
+	AtEnd   bool
 
 	spare int // blank lines at its end, which may only have parted it from what follows
+
+	// It ends the input with as many lines missing on both sides. Unless the file
+	// ends there too, which shows the counts to be wrong, the rest was cut off.
+	shortOfCounts bool
 }
 
 // A Line is one line of a hunk.
@@ -105,13 +117,40 @@ type Options struct {
 	Reverse bool
 }
 
+// A Patch is what an input asks for.
+type Patch struct {
+	Files []File
+	// Omitted are the lines in which diff -r names a difference and leaves it out, such as "Only in v2: new".
+	Omitted []string
+}
+
 // Parse finds the patch in input, whatever text stands around it.
-func Parse(input []byte, opts Options) ([]File, error) {
+func Parse(input []byte, opts Options) (Patch, error) {
 	s := newSource(input)
-	first := s.findStart()
-	var files []File
+	p := Patch{Omitted: s.omitted()}
 	var err error
-	switch {
+	if p.Files, err = s.parse(opts); err != nil && p.Omitted != nil && s.findStart() < 0 {
+		err = fault.New(fault.Invalid, "the diff holds no change that can be carried out, only lines such as %q; make it again with diff -ruN", p.Omitted[0])
+	}
+	return p, err
+}
+
+func (s *source) omitted() (lines []string) {
+	for i := range s.Len() {
+		if s.isOmission(i) {
+			lines = append(lines, string(text.Chomp(s.At(i))))
+		}
+	}
+	return lines
+}
+
+func (s *source) isOmission(i int) bool {
+	holds := func(part string) bool { return bytes.Contains(s.line(i), []byte(part)) }
+	return s.starts(i, "Only in ") && holds(": ") || s.starts(i, "File ") && holds(" while file ") || s.starts(i, "Symbolic links ") && holds(" differ")
+}
+
+func (s *source) parse(opts Options) (files []File, err error) {
+	switch first := s.findStart(); {
 	case blank(s.Body):
 		return nil, fault.New(fault.Invalid, "the patch is empty")
 	case first < 0 && bytes.Contains(s.Body, []byte("\x1b[")):
@@ -166,15 +205,18 @@ func (h *Hunk) reverse() {
 	h.OldStart, h.NewStart = h.NewStart, h.OldStart
 	for i, l := range h.Lines {
 		if l.Sign != ' ' {
-			h.Lines[i].Sign = '+' + '-' - l.Sign
+			h.Lines[i].Sign = opposite(l.Sign)
 		}
 	}
 }
 
+func opposite(sign byte) byte { return '+' + '-' - sign }
+
 // A source is the lines of a patch, and a place in them.
 type source struct {
 	text.Lines
-	at int
+	at           int
+	unterminated bool // the last line had no newline
 }
 
 func newSource(input []byte) *source {
@@ -182,10 +224,11 @@ func newSource(input []byte) *source {
 	if !bytes.Contains(body, []byte(text.LF)) { // no patch is one line, so CRs end its lines
 		body = bytes.ReplaceAll(body, []byte("\r"), []byte(text.LF))
 	}
-	if len(body) > 0 && !text.Ended(body) {
+	unterminated := len(body) > 0 && !text.Ended(body)
+	if unterminated {
 		body = text.AppendAs(slices.Clip(body), []byte(text.LF), (&text.Endings{Body: body}).At(len(body)))
 	}
-	return &source{Lines: text.Split(body)}
+	return &source{Lines: text.Split(body), unterminated: unterminated}
 }
 
 // line returns line i, or nothing past the end.
@@ -208,6 +251,10 @@ func (s *source) after(i int, prefix string) (string, bool) {
 
 func (s *source) errorf(format string, args ...any) error {
 	return fault.New(fault.Invalid, "line %d of the patch: %s; nothing was changed", min(s.at+1, s.Len()), fmt.Sprintf(format, args...))
+}
+
+func (s *source) errCut(what string) error {
+	return s.errorf("%s, so the patch may have been cut short; send all of it", what)
 }
 
 // quoted returns the current line for a message.
@@ -283,5 +330,5 @@ func (s *source) cleaned(first int) *source {
 		}
 		body = append(append(body, bytes.TrimSuffix(bytes.TrimPrefix(bare, indent), pad)...), ending...)
 	}
-	return &source{Lines: text.Split(body)}
+	return &source{Lines: text.Split(body), unterminated: s.unterminated}
 }

@@ -46,6 +46,8 @@ func parseUnified(s *source, dir string, strip *int) ([]File, error) {
 			err = s.errorf("the hunk %s follows no '--- ' and '+++ ' lines that name its file", s.quoted())
 		case s.starts(s.at, beginMark):
 			err = s.errorf("an envelope follows a unified diff; apply them one at a time")
+		case s.endsInHeader():
+			err = s.errCut("the last line is only the start of a header")
 		case s.isCommit(s.at):
 			p.commit++
 			fallthrough
@@ -61,6 +63,16 @@ func parseUnified(s *source, dir string, strip *int) ([]File, error) {
 		f.Old, f.New, f.Prefixed = under(dir, f.Old), under(dir, f.New), under(dir, f.Prefixed)
 	}
 	return p.files, nil
+}
+
+// endsInHeader reports whether the input stops within the first words of a header, which is the current line.
+func (s *source) endsInHeader() bool {
+	if s.at != s.Len()-1 {
+		return false
+	}
+	line := string(text.Chomp(s.At(s.at)))
+	begins := func(header string) bool { return s.unterminated && line != "" && strings.HasPrefix(header, line) }
+	return strings.HasPrefix(line, "diff -") || slices.ContainsFunc([]string{gitMark, "@@ -", "literal ", "delta "}, begins)
 }
 
 // isBareHunk reports whether a hunk without numbers starts here. Before a commit's first file, that is only its message.
@@ -122,11 +134,7 @@ func (s *source) headerName(i int) (name string, gone bool) {
 	rest := strings.TrimLeft(string(text.Chomp(s.At(i))[len("---"):]), " ")
 	name, date, quoted := unquote(rest)
 	if !quoted {
-		var tabbed bool
-		name, date, tabbed = strings.Cut(rest, "\t")
-		if !tabbed {
-			name, date = cutDate(strings.TrimRight(rest, " "))
-		}
+		name, date = cutDate(rest)
 	}
 	date = strings.TrimSpace(date)
 	when, ok := parseDate(date)
@@ -141,25 +149,34 @@ func absentOr(name, other string) string {
 	return name
 }
 
-// cutDate parts a name from a date whose tab has become spaces.
+// cutDate parts a name from what follows it. A date is known by its form, so the name may hold tabs
+// and spaces may stand before the date. Any other label starts at the first tab.
 func cutDate(rest string) (name, date string) {
-	for i := max(0, len(rest)-len(" 2006-01-02 15:04:05.999999999 -0700")); i < len(rest); i++ {
-		if rest[i] == ' ' {
-			if _, ok := parseDate(rest[i+1:]); ok {
-				return strings.TrimRight(rest[:i], " "), rest[i+1:]
-			}
+	trimmed := strings.TrimRight(rest, " ")
+	for i := max(0, len(trimmed)-len(" Mon Jan _2 15:04:05.999999999 2006 -07:00")); i < len(trimmed); i++ {
+		if trimmed[i] != ' ' && trimmed[i] != '\t' {
+			continue
+		}
+		if _, ok := parseDate(trimmed[i+1:]); ok {
+			return strings.TrimRight(trimmed[:i], " \t"), trimmed[i+1:]
 		}
 	}
-	return rest, ""
+	name, date, tabbed := strings.Cut(rest, "\t")
+	if !tabbed {
+		return trimmed, ""
+	}
+	return name, date
 }
 
 func parseDate(date string) (time.Time, bool) {
-	for _, layout := range [...]string{"2006-01-02 15:04:05 -0700", time.DateTime, time.ANSIC} {
-		if len(date) < len(time.DateTime) {
-			break
-		}
-		if when, err := time.Parse(layout, date); err == nil {
-			return when, true
+	if len(date) < len(time.DateTime) || !strings.Contains(date, ":") {
+		return time.Time{}, false
+	}
+	for _, layout := range [...]string{time.DateTime, "2006-01-02T15:04:05", time.ANSIC} {
+		for _, zone := range [...]string{" -0700", " -07:00", "", "Z07:00"} {
+			if when, err := time.Parse(layout+zone, date); err == nil {
+				return when, true
+			}
 		}
 	}
 	return time.Time{}, false
@@ -184,6 +201,9 @@ func (p *unifiedParser) setNames(f *File, old, new string, git bool) error {
 		if old == new {
 			f.Prefixed = old
 		}
+	case !git && oldTop != "" && newTop != "" && oldRest != "" && newRest != "":
+		f.Old, f.New, f.Tops = old, new, [2]string{oldTop, newTop}
+		f.Paired = oldTop != newTop && (strings.HasPrefix(oldRest, newRest) || strings.HasPrefix(newRest, oldRest))
 	case git && oldTop != newTop && oldRest == newRest && oldRest != "": // diff.mnemonicPrefix
 		f.Old, f.New = oldRest, newRest
 	default:
@@ -244,7 +264,7 @@ func (p *unifiedParser) hunks(f *File) error {
 		if h.changes() {
 			f.Hunks = append(f.Hunks, h)
 		} else if !counted && last == p.Len() {
-			return p.errorf("the last hunk has no line that starts with + or -, so the patch may have been cut short; send all of it")
+			return p.errCut("the last hunk has no line that starts with + or -")
 		}
 	}
 	return nil
@@ -278,7 +298,31 @@ func (p *unifiedParser) hunk(f *File) (h Hunk, counted bool, err error) {
 	if counted && !empty(p.At(end-1)) { // a blank line with its space, within the count, is meant
 		h.spare = 0
 	}
+	if numbered && !counted && end == p.Len() {
+		if err := p.checkCounts(&h, old.count, new.count); err != nil {
+			return h, false, err
+		}
+	}
+	f.unterminated = p.unterminated && end == p.Len() && p.starts(end-1, "+")
 	return h, counted, p.checkMarkers(&h)
+}
+
+// checkCounts refuses a hunk that ends the input short of its counts, on a changed line or inside a line.
+// One that ends on whole lines of context has all of its change, and was only miscounted.
+func (p *unifiedParser) checkCounts(h *Hunk, oldCount, newCount int) error {
+	oldMissing, newMissing := oldCount-len(h.side('-')), newCount-len(h.side('+'))
+	last := p.Len() - 1
+	for empty(p.At(last)) {
+		last, oldMissing, newMissing = last-1, oldMissing+1, newMissing+1
+	}
+	switch onChange := p.starts(last, "+") || p.starts(last, "-"); {
+	case min(oldMissing, newMissing) < 0 || oldMissing+newMissing == 0:
+	case onChange && oldMissing == newMissing && !p.unterminated:
+		h.shortOfCounts = true
+	case onChange || p.unterminated:
+		return p.errCut("the last hunk has fewer lines than its header counts")
+	}
+	return nil
 }
 
 // checkMarkers refuses a line without a newline that is not the last of its side.
@@ -348,7 +392,7 @@ func (p *unifiedParser) skipStray(counted bool) error {
 	for ; p.at < p.Len() && !p.starts(p.at, "@@"); p.at++ {
 		line := p.At(p.at)
 		ends := slices.ContainsFunc([]string{"diff ", "Index: ", "```", "~~~", beginMark}, func(start string) bool { return p.starts(p.at, start) })
-		if ends || p.isNamePair(p.at) || p.isSignature(p.at) || p.isCommit(p.at) || isStub(line) {
+		if ends || p.isNamePair(p.at) || p.isSignature(p.at) || p.isCommit(p.at) || isStub(line) || p.endsInHeader() {
 			break
 		}
 		parted = parted || blank(line)

@@ -23,6 +23,26 @@ func Chomp(line []byte) []byte {
 // Ended reports whether b ends in a newline.
 func Ended(b []byte) bool { return len(b) > 0 && b[len(b)-1] == '\n' }
 
+// Count returns the number of lines in b. A last newline starts no line.
+func Count(b []byte) int {
+	n := bytes.Count(b, []byte(LF))
+	if len(b) > 0 && !Ended(b) {
+		n++
+	}
+	return n
+}
+
+// SkipLines returns the offset that lies n lines after offset, or the end of b.
+func SkipLines(b []byte, offset, n int) int {
+	for line := range bytes.Lines(b[offset:]) {
+		if n <= 0 {
+			break
+		}
+		offset, n = offset+len(line), n-1
+	}
+	return offset
+}
+
 // Lines is a text and where its lines start. A last newline starts no line.
 type Lines struct {
 	Body   []byte

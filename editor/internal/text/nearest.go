@@ -23,17 +23,18 @@ const (
 // Texts are compared by their trigrams, without white space or case. One pass
 // slides a window of as many lines as want over body, and keeps the best few.
 func Nearest(body, want []byte) string {
-	lines, wanted := Split(body), Split(bytes.Trim(want, CRLF))
-	height := min(wanted.Len(), lines.Len())
+	wanted := Split(bytes.Trim(want, CRLF))
+	height := min(wanted.Len(), Count(body))
 	p := newProfile(wanted.Body)
 	if height == 0 || p.total == 0 {
 		return ""
 	}
 	var best window
-	for _, w := range p.bestWindows(lines, height) {
-		shared := p.shared(body[lines.Start(w.first):lines.Start(w.first+height)])
+	for _, w := range p.bestWindows(body, height) {
+		lines := Split(body[w.start:SkipLines(body, w.start, height)])
+		shared := p.shared(lines.Body)
 		// Lines that stand in their right place settle a near tie.
-		w.score = (w.score+float64(shared)/float64(p.total))/2 + 0.2*float64(equalLines(lines, w.first, wanted))/float64(height)
+		w.score = (w.score+float64(shared)/float64(p.total))/2 + 0.2*float64(equalLines(lines, wanted))/float64(height)
 		if float64(shared) >= leastShared*float64(p.total) && w.score > best.score {
 			best = w
 		}
@@ -41,7 +42,9 @@ func Nearest(body, want []byte) string {
 	if best.score == 0 {
 		return ""
 	}
-	return excerpt(lines, best.first, height, wanted)
+	before := min(best.first, 1)
+	start := bytes.LastIndexByte(body[:best.start-before], '\n') + 1
+	return excerpt(Split(body[start:SkipLines(body, best.start, height+1)]), best.first-before, before, height, wanted)
 }
 
 // A profile counts the trigrams of the wanted text.
@@ -81,28 +84,30 @@ func (p *profile) grams(b []byte) iter.Seq[uint32] {
 }
 
 type window struct {
-	first int
-	score float64
+	first, start int // its line and its offset
+	score        float64
 }
 
 // bestWindows returns the best first, and of equals the earliest.
-func (p *profile) bestWindows(lines Lines, height int) []window {
-	type tally struct{ hits, grams int }
+func (p *profile) bestWindows(body []byte, height int) []window {
+	type tally struct{ hits, grams, size int }
 	var best []window
 	var sum tally
 	ring := make([]tally, height)
-	for i := range lines.Len() {
-		var t tally
-		for gram := range p.grams(lines.At(i)) {
+	i, end := -1, 0
+	for line := range bytes.Lines(body) {
+		i, end = i+1, end+len(line)
+		t := tally{size: len(line)}
+		for gram := range p.grams(line) {
 			t.hits += int(min(p.counts[gram], 1))
 			t.grams++
 		}
 		gone := &ring[i%height]
-		sum, *gone = tally{sum.hits + t.hits - gone.hits, sum.grams + t.grams - gone.grams}, t
+		sum, *gone = tally{sum.hits + t.hits - gone.hits, sum.grams + t.grams - gone.grams, sum.size + t.size - gone.size}, t
 		// What a window lacks counts for more than what it has besides, since want may be a part of a line.
 		score := float64(min(sum.hits, p.total)) / (0.9*float64(p.total) + 0.1*float64(sum.grams))
 		if i+1 >= height && (len(best) < finalists || score > best[finalists-1].score) {
-			best = append(best, window{i + 1 - height, score})
+			best = append(best, window{i + 1 - height, end - sum.size, score})
 			slices.SortStableFunc(best, func(a, b window) int { return cmp.Compare(b.score, a.score) })
 			best = best[:min(len(best), finalists)]
 		}
@@ -124,26 +129,26 @@ func (p *profile) shared(b []byte) int {
 
 func sameTrimmed(a, b []byte) bool { return bytes.Equal(bytes.TrimSpace(a), bytes.TrimSpace(b)) }
 
-func equalLines(lines Lines, first int, wanted Lines) (equal int) {
-	for i := range min(wanted.Len(), lines.Len()-first) {
-		if sameTrimmed(lines.At(first+i), wanted.At(i)) {
+func equalLines(lines, wanted Lines) (equal int) {
+	for i := range min(wanted.Len(), lines.Len()) {
+		if sameTrimmed(lines.At(i), wanted.At(i)) {
 			equal++
 		}
 	}
 	return equal
 }
 
-// excerpt numbers a window and a line either side. Of a tall one it shows the part around the first difference.
-func excerpt(lines Lines, first, height int, wanted Lines) string {
+// excerpt numbers lines, which follow skipped others, and hold a window that starts at
+// first and a line either side. Of a tall one it shows the part around the first difference.
+func excerpt(lines Lines, skipped, first, height int, wanted Lines) string {
 	differs := 0
 	for differs < height-1 && sameTrimmed(lines.At(first+differs), wanted.At(differs)) {
 		differs++
 	}
-	from, to := max(first-1, 0), min(first+height+1, lines.Len())
-	from = max(from, min(first+differs-maxShownLines/3, to-maxShownLines))
+	from := max(0, min(first+differs-maxShownLines/3, lines.Len()-maxShownLines))
 	var b strings.Builder
-	for i := from; i < min(to, from+maxShownLines); i++ {
-		fmt.Fprintf(&b, "%6d\t%s\n", i+1, around(Chomp(lines.At(i)), bytes.TrimSpace(wanted.At(min(max(i-first, 0), height-1)))))
+	for i := from; i < min(lines.Len(), from+maxShownLines); i++ {
+		fmt.Fprintf(&b, "%6d\t%s\n", skipped+i+1, around(Chomp(lines.At(i)), bytes.TrimSpace(wanted.At(min(max(i-first, 0), height-1)))))
 	}
 	return strings.TrimSuffix(b.String(), LF)
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/maphash"
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -18,25 +19,118 @@ type Span struct {
 	Line, Lines int // the first, counted from 0, and how many
 }
 
-// Lines returns the edits that turn old into new, in order, with unchanged lines between them.
-func Lines(old, new []byte) []Edit {
+// Lines yields the edits that turn old into new, in order, with unchanged lines between them.
+func Lines(old, new []byte) iter.Seq[Edit] {
+	return func(yield func(Edit) bool) {
+		d := newDiffer(old, new, maphash.MakeSeed())
+		for e, ok := d.next(); ok && yield(e); {
+			e, ok = d.next()
+		}
+	}
+}
+
+// window is how many lines of each text are compared at a time, which bounds the memory.
+const window = 1 << 17
+
+// A differ works through two texts, a window at a time. Two with one seed give the same edits.
+type differ struct {
+	old, new []byte // without the lines that end both
+	rest     Edit   // the lines that have not been compared
+	seed     maphash.Seed
+	edits    []Edit // of the last window
+	taken    int    // of those
+
+	// Space that one window leaves to the next.
+	searcher       searcher
+	a, b           side
+	removed, added []uint64
+}
+
+func newDiffer(old, new []byte, seed maphash.Seed) *differ {
 	head := bytes.LastIndexByte(old[:commonPrefix(old, new)], '\n') + 1
 	tail := commonTail(old[head:], new[head:])
 	line := bytes.Count(old[:head], newline)
-	a, b := old[:len(old)-tail], new[:len(new)-tail]
-	at := Span{Start: head, End: head, Line: line}
-	whole := Edit{Span{head, len(a), line, countLines(a[head:])}, Span{head, len(b), line, countLines(b[head:])}}
-	switch {
-	case bytes.Equal(a[head:], b[head:]):
-		return nil
-	case whole.Old.Lines == 0 || whole.New.Lines == 0:
-		return []Edit{whole}
-	case whole.Old.Lines == whole.New.Lines:
-		if edits, ok := inStep(a, b, at); ok {
-			return edits
+	d := &differ{old: old[:len(old)-tail], new: new[:len(new)-tail], seed: seed}
+	d.rest = Edit{Span{head, len(d.old), line, countLines(d.old[head:])}, Span{head, len(d.new), line, countLines(d.new[head:])}}
+	d.searcher.depth = searchDepth(d.rest.Old.Lines + d.rest.New.Lines)
+	return d
+}
+
+// peek returns the next edit of a window, or nil at the end.
+func (d *differ) peek() *Edit {
+	for d.taken == len(d.edits) {
+		if d.rest.Old.Lines+d.rest.New.Lines == 0 {
+			return nil
 		}
+		d.compareWindow()
 	}
-	return search(a, b, whole)
+	return &d.edits[d.taken]
+}
+
+// next returns the next edit, which may reach over several windows.
+func (d *differ) next() (e Edit, ok bool) {
+	for part := d.peek(); part != nil && (!ok || part.Old.Start == e.Old.End); part = d.peek() {
+		if ok {
+			e.Old.End, e.Old.Lines, e.New.End, e.New.Lines = part.Old.End, e.Old.Lines+part.Old.Lines, part.New.End, e.New.Lines+part.New.Lines
+		} else {
+			e, ok = *part, true
+		}
+		d.taken++
+	}
+	return e, ok
+}
+
+// first returns up to n lines from the start of s, a span of text.
+func (s Span) first(text []byte, n int) Span {
+	if s.Lines <= n {
+		return s
+	}
+	s.End, s.Lines = s.Start, n
+	for s.End+block <= len(text) && n > block {
+		s.End, n = s.End+block, n-bytes.Count(text[s.End:s.End+block], newline)
+	}
+	for range n {
+		s.End = lineEnd(text, s.End)
+	}
+	return s
+}
+
+// after returns what is left of s after its start, done.
+func (s Span) after(done Span) Span {
+	line := done.Line + done.Lines
+	return Span{done.End, s.End, line, s.Line + s.Lines - line}
+}
+
+func (d *differ) compareWindow() {
+	rest := d.rest
+	done := Edit{rest.Old.first(d.old, window), rest.New.first(d.new, window)}
+	d.edits, d.taken = d.edits[:0], 0
+	switch surplus := rest.Old.Lines - rest.New.Lines; {
+	case rest.Old.Lines == 0 || rest.New.Lines == 0:
+		d.edits, done = append(d.edits, rest), rest
+	case surplus == 0 && d.inStep(done):
+	default:
+		d.edits = d.edits[:0]
+		open := d.search(done)
+		switch last := done == rest; {
+		case !last && max(open.Old.Line-done.Old.Line, open.New.Line-done.New.Line) >= window/4:
+			// The lines after the last pair may pair with those of the next window.
+			open = Edit{open.Old.first(d.old, 0), open.New.first(d.new, 0)}
+		case !last && surplus >= window/4: // a long run was removed
+			open = Edit{open.Old.first(d.old, surplus), open.New.first(d.new, 0)}
+		case !last && -surplus >= window/4:
+			open = Edit{open.Old.first(d.old, 0), open.New.first(d.new, -surplus)}
+		}
+		d.add(open)
+		done = open
+	}
+	d.rest = Edit{rest.Old.after(done.Old), rest.New.after(done.New)}
+}
+
+func (d *differ) add(e Edit) {
+	if e.Old.Lines+e.New.Lines > 0 {
+		d.edits = append(d.edits, e)
+	}
 }
 
 var newline = []byte{'\n'}
@@ -90,27 +184,29 @@ func commonTail(a, b []byte) int {
 	return len(a) - lineEnd(a, i)
 }
 
-// inStep pairs the lines of two texts that have equally many, which is what a
-// substitution leaves. If no line is both removed and added, no diff is shorter.
-func inStep(old, new []byte, from Span) (edits []Edit, shortest bool) {
-	seed := maphash.MakeSeed()
-	removed, added := make([]uint64, 0, 128), make([]uint64, 0, 128)
-	for i, j, line := from.Start, from.Start, from.Line; ; line++ {
+// inStep pairs the lines of a window whose sides have equally many, which is what a substitution
+// leaves. It reports whether no line is both removed and added: then no diff is shorter.
+func (d *differ) inStep(w Edit) bool {
+	old, new := d.old[:w.Old.End], d.new[:w.New.End]
+	d.removed, d.added = d.removed[:0], d.added[:0]
+	for i, j, line := w.Old.Start, w.New.Start, 0; ; line++ {
 		same := commonPrefix(old[i:], new[j:])
 		if i+same == len(old) && j+same == len(new) {
-			return edits, disjoint(removed, added)
+			return disjoint(d.removed, d.added)
 		}
-		same = bytes.LastIndexByte(old[i:i+same], '\n') + 1
-		line += bytes.Count(old[i:i+same], newline)
-		i, j = i+same, j+same
-		if same > 0 || edits == nil {
-			edits = append(edits, Edit{Span{Start: i, Line: line}, Span{Start: j, Line: line}})
+		if same > 0 {
+			same = bytes.LastIndexByte(old[i:i+same], '\n') + 1
+			line += bytes.Count(old[i:i+same], newline)
+			i, j = i+same, j+same
 		}
-		e := &edits[len(edits)-1]
+		if same > 0 || len(d.edits) == 0 {
+			d.edits = append(d.edits, Edit{Span{Start: i, Line: w.Old.Line + line}, Span{Start: j, Line: w.New.Line + line}})
+		}
+		e := &d.edits[len(d.edits)-1]
 		e.Old.End, e.New.End = lineEnd(old, i), lineEnd(new, j)
 		e.Old.Lines++
 		e.New.Lines++
-		removed, added = append(removed, maphash.Bytes(seed, old[i:e.Old.End])), append(added, maphash.Bytes(seed, new[j:e.New.End]))
+		d.removed, d.added = append(d.removed, maphash.Bytes(d.seed, old[i:e.Old.End])), append(d.added, maphash.Bytes(d.seed, new[j:e.New.End]))
 		i, j = e.Old.End, e.New.End
 	}
 }
@@ -136,8 +232,8 @@ func disjoint(a, b []uint64) bool {
 
 // A side is the lines of one text that the other may have too.
 type side struct {
-	text  []byte
-	lines []line
+	lines   []line
+	present []uint64 // a Bloom filter of the other's lines
 }
 
 type line struct {
@@ -145,52 +241,39 @@ type line struct {
 	start, number int32
 }
 
-func newSide(text []byte, s Span, seed maphash.Seed) side {
-	lines := make([]line, s.Lines)
-	for i, start := 0, s.Start; start < len(text); i++ {
+func (s *side) fill(text []byte, span Span, seed maphash.Seed) {
+	s.lines = slices.Grow(s.lines[:0], span.Lines)[:span.Lines]
+	for i, start := 0, span.Start; i < span.Lines; i++ {
 		end := lineEnd(text, start)
-		lines[i], start = line{maphash.Bytes(seed, text[start:end]), int32(start), int32(s.Line + i)}, end
+		s.lines[i], start = line{maphash.Bytes(seed, text[start:end]), int32(start), int32(span.Line + i)}, end
 	}
-	return side{text, lines}
 }
 
 // keepShared drops nearly all lines that other lacks: they can be in no pair, and would only slow the search.
 func (s *side) keepShared(other side) {
 	mask := uint64(1)<<bits.Len(uint(len(other.lines))*64) - 1
-	present := make([]uint64, mask/64+1)
+	s.present = append(s.present[:0], make([]uint64, mask/64+1)...)
 	for _, l := range other.lines {
-		present[l.hash&mask/64] |= 1 << (l.hash % 64)
+		s.present[l.hash&mask/64] |= 1 << (l.hash % 64)
 	}
-	kept := s.lines[:0]
-	for _, l := range s.lines {
-		if present[l.hash&mask/64]&(1<<(l.hash%64)) != 0 {
-			kept = append(kept, l)
-		}
-	}
-	s.lines = kept
+	s.lines = slices.DeleteFunc(s.lines, func(l line) bool { return s.present[l.hash&mask/64]&(1<<(l.hash%64)) == 0 })
 }
 
-// search finds the edits within whole, which reaches to the end of both texts.
-func search(old, new []byte, whole Edit) (edits []Edit) {
-	seed := maphash.MakeSeed()
-	a, b := newSide(old, whole.Old, seed), newSide(new, whole.New, seed)
-	a.keepShared(b)
-	b.keepShared(a)
-	open := whole // its starts follow the last pair
-	reach := func(oldEnd, oldLine, newEnd, newLine int) {
-		open.Old.End, open.Old.Lines = oldEnd, oldLine-open.Old.Line
-		open.New.End, open.New.Lines = newEnd, newLine-open.New.Line
-		if open.Old.Lines+open.New.Lines > 0 {
-			edits = append(edits, open)
-		}
-	}
-	pairs(a.lines, b.lines, func(x, y line) {
+// search finds the edits of a window up to its last pair of equal lines, and returns the lines after that.
+func (d *differ) search(w Edit) (open Edit) {
+	d.a.fill(d.old, w.Old, d.seed)
+	d.b.fill(d.new, w.New, d.seed)
+	d.a.keepShared(d.b)
+	d.b.keepShared(d.a)
+	open = w
+	d.searcher.pairs(d.a.lines, d.b.lines, func(x, y line) {
 		i, j := int(x.start), int(y.start)
-		if size := lineEnd(old, i) - i; bytes.Equal(old[i:i+size], new[j:lineEnd(new, j)]) { // hashes can collide
-			reach(i, int(x.number), j, int(y.number))
-			open = Edit{Span{Start: i + size, Line: int(x.number) + 1}, Span{Start: j + size, Line: int(y.number) + 1}}
+		size := lineEnd(d.old, i) - i
+		if !bytes.Equal(d.old[i:i+size], d.new[j:lineEnd(d.new, j)]) { // hashes can collide
+			return
 		}
+		d.add(Edit{Span{open.Old.Start, i, open.Old.Line, int(x.number) - open.Old.Line}, Span{open.New.Start, j, open.New.Line, int(y.number) - open.New.Line}})
+		open = Edit{w.Old.after(Span{i, i + size, int(x.number), 1}), w.New.after(Span{j, j + size, int(y.number), 1})}
 	})
-	reach(len(old), whole.Old.Line+whole.Old.Lines, len(new), whole.New.Line+whole.New.Lines)
-	return edits
+	return open
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 )
 
@@ -13,7 +14,7 @@ func check(t *testing.T, old, new []byte) (size int) {
 	t.Helper()
 	var built []byte
 	at := 0
-	for i, e := range Lines(old, new) {
+	for i, e := range slices.Collect(Lines(old, new)) {
 		if i > 0 && e.Old.Start <= at {
 			t.Fatalf("edit %d touches the one before it", i)
 		}
@@ -85,9 +86,51 @@ func TestBigDiffsStayTheSizeOfTheChange(t *testing.T) {
 	check(t, before, bytes.Join(lines, nil))
 }
 
+func hunks(old, new []byte) []byte {
+	var b bytes.Buffer
+	_ = WriteHunks(&b, old, new) // a buffer takes all
+	return b.Bytes()
+}
+
+func TestDiffsOfSeveralWindows(t *testing.T) {
+	const lines = 3 * window
+	numbers := func(edit func(i int) string) []byte {
+		var b []byte
+		for i := range lines {
+			b = append(b, edit(i)...)
+		}
+		return b
+	}
+	same := func(i int) string { return strconv.Itoa(i) + "\n" }
+	where := func(changes func(i int) bool, to func(i int) string) []byte {
+		return numbers(func(i int) string {
+			if changes(i) {
+				return to(i)
+			}
+			return same(i)
+		})
+	}
+	old, none, other := numbers(same), func(int) string { return "" }, func(i int) string { return "x" + same(i) }
+	for name, c := range map[string]struct {
+		new  []byte
+		size int
+	}{
+		"every other line": {where(func(i int) bool { return i%2 == 0 }, other), lines},
+		"every line":       {numbers(other), 2 * lines},
+		"a few removed":    {where(func(i int) bool { return i%1024 == 0 }, none), lines / 1024},
+		"a long run gone":  {where(func(i int) bool { return i == 0 || i == lines-1 || i >= 10 && i < 10+2*window }, none), 2*window + 2},
+	} {
+		diff := hunks(old, c.new)
+		written := bytes.Count(diff, []byte("\n-")) + bytes.Count(diff, []byte("\n+"))
+		if got, back := check(t, old, c.new), check(t, c.new, old); got != c.size || back != c.size || written != c.size {
+			t.Errorf("%s: %d lines, %d back and %d written, want %d", name, got, back, written, c.size)
+		}
+	}
+}
+
 func TestHunks(t *testing.T) {
 	old, new := []byte("1\n2\n3\n4\n5\n6\n7\n8\n9\n10"), []byte("0\n1\n2\n3\n4\n5\n6\n7\n8\n9\nten\n")
-	got := AppendHunks(nil, old, new, Lines(old, new))
+	got := hunks(old, new)
 	if want := "@@ -1,3 +1,4 @@\n+0\n 1\n 2\n 3\n@@ -7,4 +8,4 @@\n 7\n 8\n 9\n-10\n\\ No newline at end of file\n+ten\n"; string(got) != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

@@ -7,9 +7,7 @@ import "slices"
 // It is Myers's search, stopped after a number of edits and taken up again from
 // the furthest point reached. That gives up the shortest diff of texts that
 // have little in common, and keeps the time linear.
-func pairs(a, b []line, keep func(x, y line)) {
-	const steps = 100_000_000 // roughly the most to spend
-	s := searcher{depth: min(max(steps/(len(a)+len(b)+1), 32), 2048)}
+func (s *searcher) pairs(a, b []line, keep func(x, y line)) {
 	for len(a) > 0 && len(b) > 0 {
 		runs := s.round(a, b)
 		for _, r := range slices.Backward(runs) {
@@ -21,6 +19,12 @@ func pairs(a, b []line, keep func(x, y line)) {
 	}
 }
 
+// searchDepth returns the number of edits after which a search of so many lines stops.
+func searchDepth(lines int) int {
+	const steps = 100_000_000 // roughly the most to spend
+	return min(max(steps/(lines+1), 32), 2048)
+}
+
 // A run is a stretch of equal lines.
 type run struct{ x, y, size int }
 
@@ -29,6 +33,7 @@ type searcher struct {
 	// Row d, at d(d+1)/2, holds how far into a each path of d edits gets, by how
 	// many of them are removals; -1 where there is no such path.
 	reach []int32
+	runs  []run
 }
 
 // round returns the runs of the best path, the last first.
@@ -49,12 +54,13 @@ func (s *searcher) round(a, b []line) []run {
 			}
 		}
 	}
-	var runs []run
+	runs := s.runs[:0]
 	for d, r := edits, removals; d >= 0; d-- {
 		x, before := s.enter(d, r, len(a), len(b))
 		runs = append(runs, run{x, x + d - 2*r, int(s.reach[d*(d+1)/2+r]) - x})
 		r = before
 	}
+	s.runs = runs
 	return runs
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"math"
 	"slices"
 )
 
@@ -35,16 +36,30 @@ type Record struct {
 	Digest  Digest `json:"sha256"`            // of the content last read or written
 	Shown   []Span `json:"shown,omitempty"`   // of that content; in order, and apart from one another
 	Skipped []Span `json:"skipped,omitempty"` // reads answered with a note, and not asked for again since
+
+	Partial bool   `json:"partial,omitempty"` // the session has read the file, but neither seen nor written all of it
+	Seen    []Span `json:"seen,omitempty"`    // what it has seen, while that is so
 }
 
 // maxSpans bounds a record. Forgetting a span only costs a text that is sent twice.
 const maxSpans = 64
 
-// Know records the file's content. If that is new, none of it has been shown.
+// End is a line past the last of any file. A span that reaches a file's end may stop here, or later.
+const End = math.MaxInt / 4
+
+// Know records the content of a file that is being read. If that is new, none of it has been shown.
 func (r *Record) Know(digest Digest) {
 	if r.Digest != digest {
-		*r = Record{Digest: digest}
+		*r = Record{Digest: digest, Partial: true}
 	}
+}
+
+// Wrote records a content that the session gave the file, whole or by an edit.
+func (r *Record) Wrote(digest Digest, whole bool) {
+	if r.Digest != digest {
+		*r = Record{Digest: digest, Partial: r.Partial}
+	}
+	r.Partial = r.Partial && !whole
 }
 
 // Repeats reports whether a read of s should get a note in place of its text:
@@ -60,8 +75,25 @@ func (r *Record) Skip(s Span) { r.Skipped = lastSpans(append(r.Skipped, s)) }
 // Show records that the text of s was shown.
 func (r *Record) Show(s Span) {
 	r.Skipped = slices.DeleteFunc(r.Skipped, func(skipped Span) bool { return skipped == s })
+	r.Shown = join(r.Shown, s)
+	r.See(s)
+}
+
+// See records that the session has seen the lines s whole, in whatever form.
+func (r *Record) See(s Span) {
+	if !r.Partial {
+		return
+	}
+	r.Seen = join(r.Seen, s)
+	if r.Seen[0].First <= 1 && r.Seen[0].Last >= End {
+		r.Partial, r.Seen = false, nil
+	}
+}
+
+// join returns spans, which are in order and apart, with s among them.
+func join(spans []Span, s Span) []Span {
 	var before, after []Span
-	for _, old := range r.Shown {
+	for _, old := range spans {
 		switch {
 		case old.Last+1 < s.First:
 			before = append(before, old)
@@ -71,7 +103,7 @@ func (r *Record) Show(s Span) {
 			s = Span{min(s.First, old.First), max(s.Last, old.Last)}
 		}
 	}
-	r.Shown = lastSpans(slices.Concat(before, []Span{s}, after))
+	return lastSpans(slices.Concat(before, []Span{s}, after))
 }
 
 func lastSpans(spans []Span) []Span { return spans[max(0, len(spans)-maxSpans):] }

@@ -33,7 +33,8 @@ func (m *Memory) Get(path string) Record {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r := m.records[path]
-	return Record{r.Digest, slices.Clone(r.Shown), slices.Clone(r.Skipped)}
+	r.Shown, r.Skipped, r.Seen = slices.Clone(r.Shown), slices.Clone(r.Skipped), slices.Clone(r.Seen)
+	return r
 }
 
 func (m *Memory) Update(path string, change func(*Record)) error {

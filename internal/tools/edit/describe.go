@@ -8,11 +8,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"adze/editor"
 	"adze/internal/base/diff"
 	"adze/internal/base/parallel"
+	"adze/internal/base/textfile"
 	"adze/internal/tool"
 	"adze/internal/tools/read"
 )
@@ -23,23 +24,23 @@ func describe(env *tool.Env, action string, dryRun bool, files []editor.File) *R
 	for _, f := range files {
 		r.Replacements += f.Replacements
 	}
-	if len(files) > 0 && !dryRun && action != ActionUndo && !slices.ContainsFunc(files, differs) {
+	if len(files) > 0 && !dryRun && action != ActionUndo && action != ActionRedo && !slices.ContainsFunc(files, differs) {
 		r.Notes = []string{"The content is what it was, so nothing was written, and there is nothing to undo."}
 	}
 	limits := env.Limits()
 	if env.Capped() && action != ActionPatch && len(files) > limits.Results {
 		files, r.Truncated = files[:limits.Results], true
 	}
-	asGit := slices.ContainsFunc(files, needsGitHeader) // then all have one, or the next file's hunks would seem to be its
+	d := &describer{env: env, asGit: slices.ContainsFunc(files, needsGitHeader)}
+	d.room.Store(heldDiffBytes)
+	for _, f := range files {
+		d.room.Add(int64(len(f.Before.Data) / 2))
+	}
 	r.Files = make([]FileChange, len(files))
-	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	_ = parallel.Each(len(files), runtime.GOMAXPROCS(0), func(i int) error {
 		r.Files[i] = fileChange(files[i])
 		if differs(files[i]) && (action != ActionPatch || dryRun) {
-			b := buffers.Get().(*bytes.Buffer)
-			defer buffers.Put(b)
-			b.Reset()
-			compare(env, &r.Files[i], files[i], b, asGit)
+			d.compare(&r.Files[i], files[i])
 		}
 		return nil
 	})
@@ -71,35 +72,55 @@ func fileChange(f editor.File) FileChange {
 	return c
 }
 
-// compare gives c its diff and its snippets. The diff is put together in b, which is empty.
-func compare(env *tool.Env, c *FileChange, f editor.File, b *bytes.Buffer, asGit bool) {
+const (
+	heldDiffBytes = 8 << 20 // of diffs that are worked out before they are printed, besides half the files' size
+	maxHeldFile   = 2 << 20 // the old and new content of a file whose diff may be one of them
+)
+
+// A describer works out the diffs of one change. It is safe for concurrent use.
+type describer struct {
+	env   *tool.Env
+	asGit bool         // if one file needs git's header, all have one, or the next file's hunks would seem to be its
+	room  atomic.Int64 // for more diffs
+}
+
+// compare gives c its diff and its snippets.
+func (d *describer) compare(c *FileChange, f editor.File) {
+	env := d.env
 	from, to := env.Workspace.Rel(f.Path.Abs), env.Workspace.Rel(f.Path.Abs)
 	if f.From != nil {
 		from = env.Workspace.Rel(f.From.Abs)
 	}
-	if asGit {
-		writeGitHeader(b, f, from, to)
+	var b strings.Builder
+	defer func() { c.Diff = b.String() }()
+	if d.asGit {
+		writeGitHeader(&b, f, from, to)
+	}
+	if bytes.Equal(f.Before.Data, f.After.Data) {
+		return
 	}
 	old, oldIsText := f.Before.Text()
 	new, newIsText := f.After.Text()
 	from, to = headerName("a/", from, f.Before.Exists), headerName("b/", to, f.After.Exists)
-	if bytes.Equal(f.Before.Data, f.After.Data) {
-		c.Diff = b.String()
+	if !oldIsText || !newIsText || bytes.Equal(old, new) {
+		fmt.Fprintf(&b, "Binary files %s and %s differ\n", from, to)
 		return
 	}
-	var edits []diff.Edit
-	if oldIsText && newIsText {
-		edits = diff.Lines(old, new)
+	b.WriteString("--- " + from + tabAfter(from) + "\n+++ " + to + tabAfter(to) + "\n")
+	// Neither writer can fail, except by having enough.
+	switch {
+	case env.Capped() && !env.Withheld:
+		shown := &head{lines: env.Limits().Lines + 1}
+		_ = diff.WriteHunks(shown, old, new)
+		b.WriteString(shown.text.String())
+	case env.Withheld || len(old)+len(new) <= maxHeldFile && d.room.Load() > 0:
+		_ = diff.WriteHunks(&b, old, new)
+		d.room.Add(-int64(b.Cap()))
+	default:
+		c.hunks = &comparison{old, new}
 	}
-	if edits == nil {
-		fmt.Fprintf(b, "Binary files %s and %s differ\n", from, to)
-	} else {
-		b.WriteString("--- " + from + tabAfter(from) + "\n+++ " + to + tabAfter(to) + "\n")
-		b.Write(diff.AppendHunks(b.AvailableBuffer(), old, new, edits))
-	}
-	c.Diff = b.String()
 	if context := env.Style.SnippetContext; context > 0 && c.Status == Modified {
-		c.Snippets = snippets(new, edits, context, env.Limits().Lines)
+		c.Snippets = snippets(old, new, context, env.Limits().Lines)
 	}
 }
 
@@ -151,13 +172,14 @@ func writeGitHeader(b io.Writer, f editor.File, from, to string) {
 	}
 }
 
-// snippets returns the new lines around edits, and stops soon after more than most.
-func snippets(text []byte, edits []diff.Edit, context, most int) (all []read.Snippet) {
-	for group := range diff.Groups(edits, context) {
-		span := diff.Widen(text, group[0].New, group[len(group)-1].New, context)
-		lines := strings.ReplaceAll(string(text[span.Start:span.End]), "\r\n", "\n")
+// snippets returns the new lines around the changes, and stops after more than most.
+func snippets(old, new []byte, context, most int) (all []read.Snippet) {
+	for span := range diff.Regions(old, new, context) {
+		shown := &head{lines: most + 1}
+		_, _ = shown.Write(new[span.Start:span.End]) // it fails only by having enough
+		lines := strings.ReplaceAll(shown.text.String(), "\r\n", "\n")
 		if span.Line == 0 {
-			lines = strings.TrimPrefix(lines, "\uFEFF")
+			lines = textfile.TrimBOM(lines)
 		}
 		all, most = append(all, read.Snippet{StartLine: span.Line + 1, Text: lines}), most-span.Lines
 		if most < 0 {

@@ -7,6 +7,7 @@ import (
 
 	"adze/editor"
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 	"adze/internal/engine/agent"
 	"adze/internal/tool"
@@ -67,12 +68,16 @@ func textForModel(env *tool.Env, req InstructRequest) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, ok := editor.Version{Data: data}.Text()
+	named, err := textfile.ParseEncoding(req.Encoding)
+	if err != nil {
+		return "", err
+	}
+	text, ok := editor.Version{Data: data, Encoding: named}.Text()
 	if !ok {
 		return "", fault.New(fault.Binary, "%s is a binary file; only text can be edited", req.Path)
 	}
 	// The editor keeps the mark and the line endings, so the model need not know of them.
-	plain := strings.ReplaceAll(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n", "\n")
+	plain := strings.ReplaceAll(string(textfile.TrimBOM(text)), "\r\n", "\n")
 	return env.ModelKey().Hide(env.SearchKey().Hide(plain)), nil
 }
 

@@ -81,14 +81,15 @@ func multi(ctx context.Context, env *tool.Env, req MultiRequest) (*Result, error
 		if len(req.Edits) == 0 {
 			return fault.New(fault.Invalid, "the list of edits is empty; give at least one")
 		}
+		edits := make([]editor.Edit, len(req.Edits))
 		for i, e := range req.Edits {
-			path := cmp.Or(e.Path, req.Path)
-			if path == "" {
+			edits[i] = editor.Edit{Path: cmp.Or(e.Path, req.Path), Replacement: editor.Replacement{Old: e.Old, New: e.New, All: e.All, Count: e.Count, Exact: e.Exact}}
+			if edits[i].Path == "" {
 				return &IndexError{i + 1, fault.New(fault.Invalid, `it names no file; give it a "path", or name a FILE for all of them`)}
 			}
-			if err := c.Replace(path, editor.Replacement{Old: e.Old, New: e.New, All: e.All, Count: e.Count, Exact: e.Exact}); err != nil {
-				return &IndexError{i + 1, err}
-			}
+		}
+		if failed, err := c.ReplaceEach(edits); err != nil {
+			return &IndexError{failed + 1, err}
 		}
 		return nil
 	})

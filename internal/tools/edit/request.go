@@ -20,13 +20,16 @@ const (
 	ActionWrite    = "write"
 	ActionPatch    = "patch"
 	ActionUndo     = "undo"
+	ActionRedo     = "redo"
 )
 
 // Flags are what every request to change files has.
 type Flags struct {
 	tool.Subcommand
-	DryRun bool `json:"dry-run,omitempty"`
-	NoUndo bool `json:"no-undo,omitempty"`
+	DryRun   bool   `json:"dry-run,omitempty"`
+	NoUndo   bool   `json:"no-undo,omitempty"`
+	Force    bool   `json:"force,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
 
 	// Shield, if set, gives the context for the writing, in which a signal must not simply end the process.
 	Shield func(context.Context) (context.Context, context.CancelFunc) `json:"-"`
@@ -78,12 +81,12 @@ type PatchRequest struct {
 	TextFrom string `json:"-"`
 }
 
-// UndoRequest takes back the latest change to the file Path, or under the folder Path or the workspace's.
+// UndoRequest takes back, or brings back, the latest change to the file Path or under the folder Path.
+// Without one, that is the session's latest under the workspace's folder.
 type UndoRequest struct {
 	Flags
-	Path  string `json:"path,omitempty"`
-	Force bool   `json:"force,omitempty"`
-	List  bool   `json:"list,omitempty"` // only list the changes
+	Path string `json:"path,omitempty"`
+	List bool   `json:"list,omitempty"` // only list the changes
 }
 
 // ReadsOnly lets a list or a dry run through in read-only mode.

@@ -22,6 +22,9 @@ type Result struct {
 	showsSnippets bool // the style shows those, and not the diffs
 }
 
+// Landed reports whether files may have been written.
+func (r *Result) Landed() bool { return !r.DryRun && r.TotalFiles > 0 }
+
 // A FileStatus is what became of a file.
 type FileStatus string
 
@@ -43,11 +46,14 @@ type FileChange struct {
 	Fuzz         int            `json:"fuzz,omitempty"`
 	Diff         string         `json:"diff,omitempty"` // a patch that was applied has none
 	Snippets     []read.Snippet `json:"snippets,omitempty"`
+
+	hunks *comparison // if set, Diff is only the header, and WriteDiff gives all
 }
 
 // An UndoStep is a change that can be undone.
 type UndoStep struct {
 	Time    time.Time    `json:"time"`
 	Command string       `json:"command"`
+	Session string       `json:"session,omitempty"`
 	Files   []FileChange `json:"files"`
 }

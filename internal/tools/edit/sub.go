@@ -116,6 +116,9 @@ func (s *sub) compile() (*matcher.Pattern, error) {
 }
 
 func (s *sub) edit(ctx context.Context, c *editor.Change) error {
+	if err := recoverIn(c, s.env, s.req.Path); err != nil {
+		return err
+	}
 	found, err := s.find(ctx)
 	if err != nil {
 		return err

@@ -53,6 +53,8 @@ func edited(w io.Writer, r *Result, f *FileChange) {
 	case r.Action == ActionUndo:
 		fmt.Fprintf(w, "Last edit to %s undone successfully. ", f.Path)
 		undone(w, f)
+	case r.Action == ActionRedo:
+		fmt.Fprintf(w, "The undone change to %s was made again.\n", f.Path)
 	case f.Status == Added:
 		fmt.Fprintf(w, "File created successfully at: %s\n", f.Path)
 	case r.Action == ActionWrite:
@@ -86,7 +88,7 @@ func diffs(w io.Writer, r *Result) {
 		if f.Diff == "" && f.Status != Unchanged {
 			fmt.Fprintln(w, f.StatusLine())
 		}
-		io.WriteString(w, f.Diff)
+		f.WriteDiff(w)
 	}
 }
 
@@ -127,11 +129,11 @@ func (f FileChange) StatusLine() string {
 	return "M " + path
 }
 
-// WriteHistory prints the changes that can be undone, a line each.
+// WriteHistory prints the changes that can be undone or redone, a line each.
 func (r *Result) WriteHistory(w io.Writer) {
 	const named = 5
 	if len(r.History) == 0 {
-		fmt.Fprintln(w, "Nothing to undo")
+		fmt.Fprintln(w, "Nothing to "+r.Action)
 	}
 	for _, step := range r.History {
 		var files []string
@@ -141,6 +143,10 @@ func (r *Result) WriteHistory(w io.Writer) {
 		if more := len(step.Files) - named; more > 0 {
 			files = append(files, fmt.Sprintf("and %d more", more))
 		}
-		fmt.Fprintf(w, "%s  %-12s  %s\n", step.Time.Local().Format(time.DateTime), step.Command, strings.Join(files, ", "))
+		whose := ""
+		if step.Session != "" {
+			whose = "  (session " + tool.OneLine(step.Session) + ")"
+		}
+		fmt.Fprintf(w, "%s  %-12s  %s%s\n", step.Time.Local().Format(time.DateTime), step.Command, strings.Join(files, ", "), whose)
 	}
 }

@@ -192,7 +192,7 @@ func (g *plan) prepareSearch() (err error) {
 
 func (g *plan) chooseOperands() error {
 	paths, stdinTaken := g.req.Path, slices.Contains(g.req.File, walker.Stdin)
-	if len(paths) == 0 && !g.env.Agent() && g.req.Mode != printer.ModeFiles && !stdinTaken && isPiped(g.console.Stdin) {
+	if len(paths) == 0 && !g.env.Agent() && g.req.Mode != printer.ModeFiles && !stdinTaken && IsPiped(g.console.Stdin) {
 		paths, g.pipedUnasked = tool.Strings{walker.Stdin}, true
 	}
 	g.implicit = len(paths) == 0
@@ -234,8 +234,8 @@ func (g *plan) chooseOperands() error {
 // asAgentSpells reports whether paths are spelled from the workspace's folder, and not as they were typed.
 func (g *plan) asAgentSpells() bool { return g.output == linePage || g.req.Console == nil }
 
-// isPiped reports whether stdin holds something to search, as a terminal or /dev/null does not.
-func isPiped(stdin *os.File) bool {
+// IsPiped reports whether stdin holds something to search, as a terminal or /dev/null does not.
+func IsPiped(stdin *os.File) bool {
 	info, err := stdin.Stat()
 	return err == nil && (info.Mode().IsRegular() || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0)
 }

@@ -93,7 +93,16 @@ func (r *ViewResult) Cut(_ context.Context, b *tool.Budget) {
 	whole := r.File
 	b.Fit(1, max(whole.lines(), 1), func(n int) { r.File = whole.keep(n, b.Bytes) })
 	if digest := r.source.digest; digest != "" {
-		r.env.UpdateRecord(r.source.real, func(record *session.Record) { record.Know(digest) })
+		r.env.UpdateRecord(r.source.real, func(record *session.Record) {
+			record.Know(digest)
+			seen := session.Span{First: r.StartLine, Last: r.EndLine}
+			if r.EndLine >= r.TotalLines {
+				seen.Last = session.End
+			}
+			if r.CutLines == nil {
+				record.See(seen)
+			}
+		})
 	}
 }
 

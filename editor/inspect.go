@@ -1,0 +1,128 @@
+package editor
+
+import (
+	"bytes"
+	"fmt"
+	"sync"
+	"unicode/utf8"
+
+	"adze/editor/internal/journal"
+	"adze/editor/internal/notebook"
+	"adze/editor/internal/text"
+	"adze/editor/internal/vet"
+	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
+)
+
+// An inspector refuses the changes to one text that would garble it, unless they are forced.
+type inspector struct {
+	name   string
+	vet    *vet.File   // nil unless the new text is a model's
+	legacy func() bool // the text is not UTF-8, and no encoding was named
+}
+
+func (c *Change) inspect(name string, body []byte) *inspector {
+	i := &inspector{name: name, legacy: sync.OnceValue(func() bool {
+		return !c.opts.Force && c.opts.Encoding == nil && !utf8.Valid(body) && !text.Binary(body)
+	})}
+	if c.guardsModel() {
+		i.vet = vet.NewFile(body)
+	}
+	return i
+}
+
+// guardsModel reports whether the refusals that are only for a model's calls are in force.
+func (c *Change) guardsModel() bool { return c.opts.Agent && !c.opts.Force }
+
+// checkPart looks at a text that takes the place of old.
+func (i *inspector) checkPart(old, new []byte) error {
+	if i.vet != nil {
+		if found := i.vet.Part(old, new); found != nil {
+			return i.refuse(found)
+		}
+	}
+	return i.checkAdded(old, new)
+}
+
+// checkWhole looks at a text that is to be all of the file.
+func (i *inspector) checkWhole(new []byte) error {
+	if i.vet != nil {
+		if found := i.vet.Whole(new); found != nil {
+			return i.refuse(found)
+		}
+	}
+	return i.checkAdded(nil, new)
+}
+
+func (i *inspector) refuse(found *vet.Finding) error {
+	return fault.New(fault.Invalid, "%s: the new text %s, so nothing was changed; %s; if it is meant as it is, pass --force", i.name, found.What, found.Advice)
+}
+
+// checkAdded refuses to put UTF-8 beyond ASCII into a text of another encoding. Bytes that are not UTF-8 are taken to be in the file's own.
+func (i *inspector) checkAdded(old, new []byte) error {
+	if !addsNonASCII(old, new) || !utf8.Valid(new) || !i.legacy() {
+		return nil
+	}
+	if bytes.ContainsRune(new, utf8.RuneError) {
+		return i.errEncoding("the new text holds U+FFFD, which read shows in place of the file's own bytes")
+	}
+	return i.errEncoding("the new text is not all ASCII")
+}
+
+// addsNonASCII reports whether new has bytes beyond ASCII besides those that it keeps of old.
+func addsNonASCII(old, new []byte) bool {
+	for _, c := range new {
+		if c < utf8.RuneSelf {
+			continue
+		}
+		at := bytes.IndexByte(old, c)
+		if at < 0 {
+			return true
+		}
+		old = old[at+1:]
+	}
+	return false
+}
+
+// checkMatch refuses a match that holds or borders on a byte that is not UTF-8. In Shift-JIS the
+// byte after one is often half of a character, and a pattern such as .* stops short at one.
+func (i *inspector) checkMatch(body []byte, start, end int) error {
+	before, beforeSize := utf8.DecodeLastRune(body[:start])
+	after, afterSize := utf8.DecodeRune(body[end:])
+	touches := before == utf8.RuneError && beforeSize == 1 || !utf8.Valid(body[start:end]) ||
+		after == utf8.RuneError && afterSize == 1 && !text.Ended(body[start:end])
+	if !touches || !i.legacy() {
+		return nil
+	}
+	return i.errEncoding(fmt.Sprintf("the match at line %d touches a byte that is not", lineOf(body, start)))
+}
+
+func (i *inspector) errEncoding(why string) error {
+	return fault.New(fault.Invalid, "%s is not UTF-8, and %s, so nothing was changed; name the file's encoding, such as windows-1252 or shift_jis, with --encoding; to change its bytes as they are, pass --force", i.name, why)
+}
+
+func lineOf(body []byte, offset int) int { return bytes.Count(body[:offset], []byte(text.LF)) + 1 }
+
+// cells returns the notebook whose cells a model's edit of f acts on, or nil if body is none.
+func (c *Change) cells(f *file, body []byte) *notebook.Notebook {
+	if !c.opts.Agent || !notebook.Named(f.Path.Real) {
+		return nil
+	}
+	n, err := notebook.Parse(body)
+	if err != nil {
+		return nil
+	}
+	return n
+}
+
+// checkNotebook refuses to leave a notebook invalid, unless it was so before.
+func (c *Change) checkNotebook(f *file) error {
+	if !c.guardsModel() || !notebook.Named(f.Path.Real) || f.After.Kind != journal.Regular || f.from != nil || len(f.After.Data) == 0 && !f.Before.Exists() {
+		return nil
+	}
+	_, err := notebook.Parse(textfile.TrimBOM(f.After.Data))
+	if err == nil || len(f.Before.Data) > 0 && c.cells(f, textfile.TrimBOM(f.Before.Data)) == nil {
+		return nil
+	}
+	return fault.New(fault.Invalid, "%s would not be a valid notebook (%w), so nothing was changed; to change a cell, replace a part of its source; to write it all the same, pass --force", f.Path.Given, err)
+}
