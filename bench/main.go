@@ -26,7 +26,7 @@ func suites() []suite {
 		{"limits", "CORPORA: peak memory, growth with the input, and hard patterns", limitsSuite},
 		{"index", "CORPORA: building an index, searches with it and with a watcher, and what that costs", indexSuite},
 		{"lists", "FILE: race up to 10,000 patterns from -f against ripgrep", listsSuite},
-		{"sh", ": the cost of a call, and the speed and memory of 1 GB of output", shSuite},
+		{"sh", ": the cost of a call, the delay of a wait for a job, and the speed and memory of 1 GB of output", shSuite},
 		{"tools", "CORPORA: what guards cost a search, and an MCP server over 10,000 calls", toolsSuite},
 		{"edit", "CORPORA: race patch against git apply and edit sub against sed, and growth with a file; set TMPDIR=/dev/shm", editSuite},
 		{"accuracy", "LANGUAGE=FOLDER...: the definitions found in each project against an oracle, and the sound files flagged", accuracySuite},

@@ -27,6 +27,7 @@ type app struct {
 	flags config.Flags
 	json  bool
 	style tool.Style // set by open
+	env   *tool.Env  // likewise
 
 	landed bool // a change has been written, so trouble with the output is no failure
 
@@ -51,7 +52,8 @@ func (a *app) open() (*tool.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	return env.WithNotices(func(notice string) { fmt.Fprintln(a.stderr, "adze:", notice) }), nil
+	a.env = env.WithNotices(func(notice string) { fmt.Fprintln(a.stderr, "adze:", notice) })
+	return a.env, nil
 }
 
 func settingNames() config.Names { return config.Names{Styles: render.Names(), Tools: tools.Names()} }

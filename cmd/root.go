@@ -63,6 +63,7 @@ func Main(args []string) int {
 	root := newRoot(a, args)
 	root.SetArgs(args)
 	ran, err := root.ExecuteC()
+	defer a.tellJobNews(ran)
 	return a.finish(ran, args, cmp.Or(err, a.helpErr))
 }
 

@@ -19,10 +19,12 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if os.Args[0] == KeeperName {
-		if RunKeeper(os.Args[1:]) != nil {
-			os.Exit(1)
-		}
+	switch os.Args[0] { // nobody sees a keeper's status
+	case KeeperName:
+		_ = RunKeeper(os.Args[1:])
+		return
+	case oldKeeperName:
+		_ = runOldKeeper(os.Args[1], os.Args[2:])
 		return
 	}
 	// Keepers are copies of this binary, and nobody reads their stderr: a race must end them to be seen.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"adze/internal/base/fault"
+	"adze/internal/base/testenv"
 )
 
 // eachHolder runs test with each kind of keeper for its jobs.
@@ -90,7 +91,7 @@ func TestAJobStartsWithItsSessionsState(t *testing.T) {
 	f := newFixture(t, s.Run)
 	f.holder = s
 	f.sh(`mkdir 'a b'; cd 'a b'; plain=$'it\'s\n'; export shipped=2; list=(x 'y z'); unset HOME; greet() { echo "hi $1"; }; set -u; trap 'echo traced' DEBUG`)
-	f.start(`pwd; greet "$plain"; printenv shipped plain HOME; echo "${list[1]}"; [[ $$ == $(sh -c 'echo $PPID') || $RANDOM != "$RANDOM" ]]; cd /; shipped=3`, false)
+	f.start(`pwd; greet "$plain"; printenv shipped plain HOME; echo "${list[1]}"; cd /; shipped=3`, false)
 	f.wait(1, "", f.dir+"/a b\nhi it's\n\n2\ny z\n", JobEnded)
 	f.sh("trap - DEBUG")
 	f.prints("echo ${PWD##*/} $shipped", "a b 2\n")
@@ -166,7 +167,7 @@ func TestATerminalJobIsTypedInto(t *testing.T) {
 
 func TestASilentReadIsNoticed(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		return
+		testenv.Lacks(t, "/proc")
 	}
 	eachHolder(t, func(f *fixture) {
 		f.start("sleep 0.1; read -r a; read -rt 600 b; echo $a$b", true)

@@ -41,6 +41,17 @@ func TestSettingsDoNotWedgeASession(t *testing.T) {
 	})
 }
 
+// The driver picks its way by BASH_VERSION, so any bash can go down that of 3.2.
+func TestTheDriverForBash3(t *testing.T) {
+	eachSession(t, func(f *fixture) {
+		f.prints("BASH_VERSION=3.2.57; exec() { echo mine; }", "")
+		f.prints("echo heard", "heard\n")
+		if got := f.sh("exit 7"); got.Ending != Exited || got.Status != 7 {
+			f.Errorf("got %+v", got)
+		}
+	})
+}
+
 func TestTwentyCallersQueue(t *testing.T) {
 	eachSession(t, func(f *fixture) {
 		var callers sync.WaitGroup

@@ -1,6 +1,9 @@
 package capture
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+)
 
 const (
 	escape = 0x1b
@@ -65,9 +68,17 @@ func (t *tokenizer) flush(sink tokenSink) {
 // textLength returns how many bytes at the start of b are printed as they are.
 func textLength(b []byte) int {
 	const controls uint32 = 1<<'\n' | 1<<'\r' | 1<<'\b' | 1<<bell | 1<<escape
-	for i, c := range b {
+	const eachByte = 0x0101_0101_0101_0101
+	n := 0
+	for ; n+8 <= len(b); n += 8 { // eight bytes at a time, while none is as low as ESC
+		word := binary.LittleEndian.Uint64(b[n:])
+		if (word-eachByte*(escape+1))&^word&(eachByte*0x80) != 0 {
+			break
+		}
+	}
+	for i, c := range b[n:] {
 		if c <= escape && controls>>c&1 != 0 {
-			return i
+			return n + i
 		}
 	}
 	return len(b)

@@ -27,10 +27,14 @@ type problemIndex struct {
 	novel, similar [failure + 1][]problem
 	shapes         map[uint64]bool
 	overflowed     bool
+	fragments      *fragmentTable
 }
 
 func (x *problemIndex) add(line []byte, index, number int) {
-	level, at := classify(line)
+	if x.fragments == nil {
+		x.fragments, x.shapes = keywordFragments(), map[uint64]bool{}
+	}
+	level, at := classify(line, x.fragments)
 	if level == harmless {
 		return
 	}
@@ -42,9 +46,6 @@ func (x *problemIndex) add(line []byte, index, number int) {
 	if len(*list) == maxProblems {
 		x.overflowed = true
 		return
-	}
-	if x.shapes == nil {
-		x.shapes = map[uint64]bool{}
 	}
 	x.shapes[shape] = true
 	*list = append(*list, problem{around(line, at), index, number})

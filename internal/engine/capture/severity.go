@@ -3,6 +3,7 @@ package capture
 import (
 	"bytes"
 	"strings"
+	"unicode"
 )
 
 // A severity is how surely a line reports a problem. It is judged by the words
@@ -20,11 +21,11 @@ const (
 const maxKeyword = len("segmentation")
 
 // classify returns the highest severity among the words of line, and where that word starts.
-func classify(line []byte) (worst severity, at int) {
-	var recent uint32 // the last four bytes, in lower case
+func classify(line []byte, fragments *fragmentTable) (worst severity, at int) {
+	var state uint64
 	for i := 0; i < len(line); i++ {
-		recent = recent<<8 | uint32(line[i]|0x20)
-		if !inKeyword(recent) {
+		state = (state<<1 | fragmentStarts) & fragments[line[i]]
+		if state&fragmentEnds == 0 {
 			continue
 		}
 		start, end := i, i
@@ -38,7 +39,7 @@ func classify(line []byte) (worst severity, at int) {
 		if found > worst {
 			worst, at = found, start
 		}
-		i = max(i, end-1)
+		i, state = max(i, end-1), 0
 	}
 	if worst == mention && reportsSuccess(line) {
 		return harmless, 0
@@ -46,16 +47,24 @@ func classify(line []byte) (worst severity, at int) {
 	return worst, at
 }
 
-// inKeyword is a quick test for four letters of any word that judge knows.
-func inKeyword(letters uint32) bool {
-	switch letters {
-	case 'e'<<24 | 'r'<<16 | 'r'<<8 | 'o', ' '<<24 | 'e'<<16 | 'r'<<8 | 'r', 'f'<<24 | 'a'<<16 | 'i'<<8 | 'l',
-		'w'<<24 | 'a'<<16 | 'r'<<8 | 'n', 'f'<<24 | 'a'<<16 | 't'<<8 | 'a', 'p'<<24 | 'a'<<16 | 'n'<<8 | 'i',
-		'x'<<24 | 'c'<<16 | 'e'<<8 | 'p', 'c'<<24 | 'e'<<16 | 'b'<<8 | 'a', 's'<<24 | 'e'<<16 | 'g'<<8 | 'm',
-		'a'<<24 | 'b'<<16 | 'o'<<8 | 'r', 'c'<<24 | 'r'<<16 | 'i'<<8 | 't', 't'<<24 | ' '<<16 | 'o'<<8 | 'k':
-		return true
+// Lines are searched by Shift-And for a fragment of each word that judge knows, in either case.
+// A fragment has four letters, and so four bits of the state.
+const (
+	fragmentStarts = 0x1111_1111_1111_1111
+	fragmentEnds   = fragmentStarts << 3
+)
+
+// A fragmentTable holds for each byte the places in the fragments where it stands.
+type fragmentTable [256]uint64
+
+func keywordFragments() *fragmentTable {
+	var places fragmentTable
+	fragments := []string{"erro", " err", "fail", "warn", "fata", "pani", "xcep", "ceba", "segm", "abor", "crit", "t ok"}
+	for place, c := range []byte(strings.Join(fragments, "")) {
+		places[c] |= 1 << place
+		places[unicode.ToUpper(rune(c))] |= 1 << place
 	}
-	return false
+	return &places
 }
 
 func isWordByte(c byte) bool {

@@ -85,7 +85,7 @@ func TestClassify(t *testing.T) {
 		},
 	} {
 		for _, line := range lines {
-			if got, _ := classify([]byte(line + "\n")); got != want {
+			if got, _ := classify([]byte(line+"\n"), keywordFragments()); got != want {
 				t.Errorf("%q has severity %d, want %d", line, got, want)
 			}
 		}
