@@ -39,7 +39,7 @@ from the working directory up to the git root, with what it imports by @FILE.`,
 	}
 	flags := c.Flags()
 	flags.StringVar(&req.Model, "model", "", "the model's `NAME`, or a persona: default, claude, codex, gemini or openai")
-	flags.BoolVar(&req.Layered, "layered", false, "include the user's instructions, and those of each folder from the git root down")
+	flags.BoolVar(&req.Layered, "layered", false, "include the user's and the git root's instructions too, and with --model those of each folder between")
 	flags.StringVar(&req.Instructions, "instructions", "", "take the instructions from `FILE`")
 	flags.BoolVar(&req.NoEnvironment, "no-environment", false, "leave out the folder, platform and date")
 	flags.StringArrayVar((*[]string)(&req.Append), "append", nil, "add `TEXT` at the end; may be repeated")

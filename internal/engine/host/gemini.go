@@ -1,7 +1,9 @@
 package host
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -9,36 +11,57 @@ import (
 	"adze/internal/base/ignore"
 )
 
-const geminiPrefix = "mcp_" + serverName + "_"
-
 func geminiUserSettings() string { return userPath("GEMINI_CLI_HOME", "", ".gemini/settings.json") }
 
-// geminiEdits trusts a server that only reads. Trust would skip the prompt for any other tool too, so beside those, the ones that read are allowed one by one.
+const (
+	geminiPolicy       = ".gemini/policies/" + serverName + ".toml"
+	geminiUserPolicies = "~/.gemini/policies"
+)
+
+// geminiEdits trusts a server that only reads. Trust would skip the prompt for any other tool too,
+// so beside those, a policy allows the ones that read.
 func geminiEdits(p Place, s *Server) ([]Edit, error) {
-	allowed, entry := keys{"tools", "allowed"}, keys{"mcpServers", serverName}
-	onlyReads := s != nil && len(s.Editing)+len(s.Running) == 0
-	edit := editJSON(p.pick(geminiUserSettings(), ".gemini/settings.json"), func(d *document) {
+	user, err := readJSON(geminiUserSettings())
+	if err != nil {
+		return nil, err
+	}
+	entry, policyPaths := keys{"mcpServers", serverName}, keys{"policyPaths"}
+	needsPolicy := s != nil && len(s.Editing)+len(s.Running) > 0
+	listed := geminiPolicy
+	if p.User {
+		listed = "~/" + geminiPolicy
+	}
+	settings := editJSON(p.pick(geminiUserSettings(), ".gemini/settings.json"), func(d *document) {
+		// Gemini CLI reads the user's folder of policies and no other, or else just the listed paths.
 		switch {
-		case s == nil:
-			d.remove(allowed, startsWith(geminiPrefix))
+		case !needsPolicy && slices.Equal(d.texts(policyPaths), []string{geminiUserPolicies, listed}):
+			d.remove(nil, is(policyPaths[0]))
+		case !needsPolicy:
+			d.remove(policyPaths, is(listed))
+		case len(d.texts(policyPaths))+len(user.texts(policyPaths)) > 0:
+			d.include(policyPaths, listed)
+		case !p.User:
+			d.include(policyPaths, geminiUserPolicies, listed)
+		}
+		if s == nil {
 			d.remove(keys{"mcpServers"}, is(serverName))
-		case onlyReads:
-			setCommand(d, s)
-			d.slot(append(entry, "trust")).Value = hujson.Bool(true)
-		default:
-			setCommand(d, s)
+			return
+		}
+		setCommand(d, s)
+		if needsPolicy {
 			d.remove(entry, is("trust"))
-			d.include(allowed, prefixed(geminiPrefix, s.Reading)...)
+		} else {
+			d.slot(append(entry, "trust")).Value = hujson.Bool(true)
 		}
 	})
-	if s == nil || onlyReads || p.User {
-		return []Edit{edit}, nil
-	}
-	user, err := readJSON(geminiUserSettings())
-	if err == nil && user.texts(allowed) != nil {
-		edit.Note = "In this project, its tools.allowed takes the place of yours. To keep one list, use --user instead."
-	}
-	return []Edit{edit}, err
+	policy := Edit{Path: p.pick(userPath("GEMINI_CLI_HOME", "", geminiPolicy), geminiPolicy), Apply: func([]byte) ([]byte, error) {
+		if !needsPolicy {
+			return nil, nil
+		}
+		return fmt.Appendf(nil, "# Written by adze setup. These tools only read.\n[[rule]]\nmcpName = %q\ntoolName = %s\ndecision = \"allow\"\npriority = 1\n",
+			serverName, arrayTOML(s.Reading)), nil
+	}}
+	return []Edit{settings, policy}, nil
 }
 
 func geminiRules(p Place, r *Rules) error {

@@ -93,11 +93,10 @@ func userPath(variable, usual, name string) string {
 	return filepath.Join(cmp.Or(os.Getenv(variable), config.ExpandHome("~/"+usual)), name)
 }
 
-// An Edit changes one config file. Apply gets its text, which is empty if there is none.
+// An Edit changes one config file. Apply gets its text, which is empty if there is none, and returns none for a file that is to go.
 type Edit struct {
 	Path  string
 	Apply func(text []byte) ([]byte, error)
-	Note  string // what the user should know of it
 }
 
 // Add returns the edits that add the server, or bring its entry up to date.

@@ -56,10 +56,14 @@ func editJSON(path string, change func(*document)) Edit {
 		}
 		before := d.root.Pack()
 		change(d)
-		if after := d.root.Pack(); !bytes.Equal(after, before) {
+		switch after := d.root.Pack(); {
+		case bytes.Equal(after, before):
+			return text, d.err
+		case string(bytes.TrimSpace(after)) == "{}":
+			return nil, d.err
+		default:
 			return after, d.err
 		}
-		return text, d.err
 	}}
 }
 

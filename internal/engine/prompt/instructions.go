@@ -40,20 +40,24 @@ func (f *Finder) Single(persona string) []Instructions {
 	return nil
 }
 
-// Layered returns the instructions of the user, and of each folder from the git root down to the working directory.
+// Layered returns the instructions of the user, the git root, and the folders down to the working directory.
+// A named model gets those of each such folder, as its own agent would give it; the default persona gets the nearest.
 func (f *Finder) Layered(persona string) []Instructions {
 	home, _ := os.UserHomeDir()
 	found := f.first("User", home, withGemini(persona, ".gemini/GEMINI.md", ".codex/AGENTS.override.md", ".codex/AGENTS.md", ".agents/AGENTS.md", ".claude/CLAUDE.md"))
 	names := withGemini(persona, "GEMINI.md", "AGENTS.override.md", "AGENTS.md", "CLAUDE.md")
-	repository := gitRoot(f.Tree.Dir())
-	for _, dir := range f.folders() {
-		level := "Directory"
-		if dir == repository {
-			level = "Repository"
-		}
-		found = append(found, f.first(level, dir, names)...)
+	dirs := f.folders()
+	if gitRoot(f.Tree.Dir()) != "" {
+		found, dirs = append(found, f.first("Repository", dirs[0], names)...), dirs[1:]
 	}
-	return found
+	var below []Instructions
+	for _, dir := range dirs {
+		below = append(below, f.first("Directory", dir, names)...)
+	}
+	if persona == "default" {
+		below = below[max(len(below)-1, 0):]
+	}
+	return append(found, below...)
 }
 
 // withGemini puts Gemini's file before the others for its own persona, and behind them for the rest.

@@ -48,6 +48,7 @@ func (g *run) ignoredPaths(ctx context.Context) files.Sample {
 // explainNothing looks for the usual reasons why a search finds nothing.
 func (g *run) explainNothing(ctx context.Context) {
 	g.result.Ignored = g.ignoredPaths(ctx)
+	g.noteEncodings(ctx)
 	g.result.NearNames = g.nearNames(ctx)
 	pattern := strings.Join(g.patterns, " ")
 	isRegex := !g.req.Fixed && g.literal == "" && !g.req.Invert && regexp.QuoteMeta(pattern) != pattern

@@ -23,16 +23,17 @@ type Result struct {
 
 // Notes are the facts behind an agent style's notes.
 type Notes struct {
-	Literal      string // why the pattern was searched as plain text
-	Alternation  bool   // it found nothing, and holds \|
-	AsText       int    // it found nothing, but this many lines hold it as plain text
-	NoFile       bool   // the filters left no file to search
-	Ignored      files.Sample
-	Binary       files.Sample // files that match and are not shown
-	Links        files.Sample // that were not followed
-	NearNames    []string     // it found nothing, but these occur
-	Overview     Overview
-	Unstructured Unstructured
+	Literal             string // why the pattern was searched as plain text
+	Alternation         bool   // it found nothing, and holds \|
+	AsText              int    // it found nothing, but this many lines hold it as plain text
+	NoFile              bool   // the filters left no file to search
+	Ignored             files.Sample
+	Binary              files.Sample // files that match and are not shown
+	Links               files.Sample // that were not followed
+	NearNames           []string     // it found nothing, but these occur
+	Overview            Overview
+	Unstructured        Unstructured
+	NotUTF8, MaybeUTF16 files.Sample // it found nothing, and these may be why
 	files.Troubles
 }
 

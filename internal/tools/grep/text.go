@@ -105,7 +105,7 @@ func (n *Notes) notes(w *tool.Writer) []string {
 	if n.NoFile {
 		notes = append(notes, "No file was searched: check the path and the file filters.")
 	}
-	return slices.Concat(notes, n.passedOverNotes(w), files.IgnoredNotes(w, n.Ignored), n.TroubleNotes())
+	return slices.Concat(notes, n.encodingNotes(w), n.passedOverNotes(w), files.IgnoredNotes(w, n.Ignored), n.TroubleNotes())
 }
 
 func (n *Notes) passedOverNotes(w *tool.Writer) []string {

@@ -85,7 +85,8 @@ type worker struct {
 	file     printer.File
 	stats    printer.Stats
 	visited  bool
-	searched int // files
+	searched int              // files
+	suspects []walker.Operand // see suspect
 }
 
 // each searches all files. Their lines go to a sink for each worker, and what the sinks leave in their batches to emit, in order.
@@ -166,7 +167,7 @@ func (g *plan) onlyHitsMatter() bool {
 // useIndex lets an index lead the walk where it can, and returns nil where it cannot.
 func (g *plan) useIndex(opts *walker.Options) *index.Guide {
 	req := &g.req
-	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.multiline, CheckStamps: req.Forbid}
+	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.multiline || g.output != streamed, CheckStamps: req.Forbid}
 	if g.onlyHitsMatter() && g.search.Encoding == nil && !g.search.IgnoreMark && !g.oneFile {
 		s.Needs = g.search.Pattern.Needs()
 	}
@@ -208,6 +209,9 @@ func (w *worker) visit(e *walker.Entry) {
 	}
 	if f.Hits > 0 || !f.Fresh || err == nil && w.search.Thorough && w.listsMisses() {
 		w.sink.end()
+	}
+	if f.Binary >= 0 && w.output != streamed {
+		w.suspect(e)
 	}
 	if f.Abandoned && w.env.Agent() && w.matchesPastNUL(e) {
 		w.addNote(note{binary: e.Path()})

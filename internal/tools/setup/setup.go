@@ -14,6 +14,7 @@ import (
 	"adze/editor"
 	"adze/internal/base/config"
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 	"adze/internal/engine/host"
 	"adze/internal/tool"
 	"adze/internal/tools/edit"
@@ -71,11 +72,6 @@ func run(ctx context.Context, env *tool.Env, req Request) (*edit.Result, error) 
 		result.Notes = []string{"The config of " + agent.Name + " is up to date."}
 	case !req.Remove && !req.DryRun:
 		result.Notes = append(result.Notes, strings.TrimSpace("Start "+agent.Name+" anew to use the tools. "+agent.Next))
-		for _, e := range edits {
-			if e.Note != "" {
-				result.Notes = append(result.Notes, e.Note)
-			}
-		}
 	}
 	return result, nil
 }
@@ -126,31 +122,41 @@ func program() (string, error) {
 	return self, nil
 }
 
-// apply makes one edit, and reports whether that changes the file. The editor keeps its line endings and its byte-order mark.
+// apply makes one edit, and reports whether that changes the file. Its encoding, byte-order mark and line endings stay.
 func apply(env *tool.Env, c *editor.Change, e host.Edit) (changed bool, err error) {
 	name := env.Workspace.Rel(e.Path)
-	rewrite := func(old []byte) ([]byte, error) {
-		text := bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
-		edited, err := e.Apply(text)
-		if err != nil {
-			return nil, fault.New(fault.Invalid, "%s was not changed, because %w; correct that, and try again", name, err)
-		}
-		changed = !bytes.Equal(edited, text)
-		switch {
-		case !changed:
-			return old, nil
-		case len(text) < len(old):
-			return bytes.ReplaceAll(edited, []byte("\n"), []byte("\r\n")), nil
-		}
-		return edited, nil
-	}
-	if _, err := env.Workspace.Stat(name); fault.CodeOf(err) != fault.NotFound {
-		err := c.Rewrite(name, rewrite)
-		return changed, err
-	}
-	text, err := rewrite(nil)
-	if err != nil || !changed {
+	stored, err := env.Workspace.ReadInput(name, editor.MaxSize)
+	exists := err == nil
+	if !exists && fault.CodeOf(err) != fault.NotFound {
 		return false, err
 	}
-	return true, c.Create(name, text)
+	old, _ := textfile.Decode(stored)
+	old = textfile.TrimBOM(old)
+	text := bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
+	edited, err := e.Apply(text)
+	switch {
+	case err != nil:
+		return false, fault.New(fault.Invalid, "%s was not changed, because %w; correct that, and try again", name, err)
+	case bytes.Equal(edited, text):
+		return false, nil
+	case !exists:
+		return true, c.Create(name, edited)
+	case len(edited) == 0 && !isLink(e.Path):
+		return true, c.Patch(nil, editor.PatchOptions{Operation: "delete_file", Path: name})
+	case len(edited) == 0 && filepath.Ext(name) != ".toml":
+		edited = []byte("{}\n")
+	case len(text) < len(old):
+		edited = bytes.ReplaceAll(edited, []byte("\n"), []byte("\r\n"))
+	}
+	return true, c.Rewrite(name, func(now []byte) ([]byte, error) {
+		if !bytes.Equal(now, old) {
+			return nil, fault.New(fault.Conflict, "%s has changed meanwhile, so nothing was written; try again", name)
+		}
+		return edited, nil
+	})
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
