@@ -107,10 +107,16 @@ func (env *Env) CheckRead(p workspace.Path, content []byte) error {
 	if reads == nil {
 		return fault.New(fault.Denied, "%s was not changed: guard.read_before_write needs a record of reads; pass --session NAME to the read and to the change", p.Given)
 	}
-	if known := reads.Get(p.Real).Digest; known != session.Sum(content) {
-		return &UnreadError{Path: p.Given, Changed: known != ""}
+	if !env.Knows(p.Real, content) {
+		return &UnreadError{Path: p.Given, Changed: reads.Get(p.Real).Digest != ""}
 	}
 	return nil
+}
+
+// Knows reports whether the session has read or written this content of a file.
+func (env *Env) Knows(real string, content []byte) bool {
+	reads := env.reads()
+	return reads != nil && reads.Get(real).Digest == session.Sum(content)
 }
 
 // CheckSeen refuses to overwrite a file of which the session was shown only a part.

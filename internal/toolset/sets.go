@@ -28,6 +28,7 @@ func tables() []table {
 			claudeRead(), opencodeGrep(spill), opencodeGlob(spill), opencodeList(spill),
 			bashTool(codex), jobTool(), codexShellCommand(), codexExec(), codexWriteStdin(),
 			listedIf(!codex, claudeEdit()), listedIf(!codex, claudeMultiEdit()), listedIf(!codex, claudeWrite()), listedIf(codex, codexPatch()),
+			replaceInFiles(), undoTool(),
 			skillTool(), claudeFetch(), webSearchTool(), agentTool(),
 		}
 	}
@@ -36,7 +37,7 @@ func tables() []table {
 			return []entry{
 				opencodeRead(), opencodeGrep(!spill), opencodeGlob(!spill), opencodeList(!spill),
 				bashTool(false), jobTool(),
-				opencodeEdit(), opencodeWrite(), opencodePatch(),
+				opencodeEdit(), opencodeWrite(), opencodePatch(), replaceInFiles(), undoTool(),
 				skillTool(), opencodeFetch(), webSearchTool(), agentTool(),
 			}
 		}},
@@ -44,7 +45,7 @@ func tables() []table {
 			return []entry{
 				geminiRead(), geminiGrep(), geminiGlob(), geminiList(),
 				geminiShell(), jobTool(),
-				geminiReplace(), geminiWrite(),
+				geminiReplace(), geminiWrite(), replaceInFiles(), undoTool(),
 				listedIf(false, renamed("activate_skill", skillTool())), webSearchTool(), agentTool(),
 			}
 		}},

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"adze/editor"
+	"adze/internal/base/config"
 	"adze/internal/base/fault"
 	"adze/internal/base/textfile"
 	"adze/internal/tool"
@@ -33,14 +34,14 @@ func change(ctx context.Context, env *tool.Env, action string, flags Flags, edit
 		return nil, explain(env, err, c.Recovered())
 	}
 	// Running out of memory ends the process. That must come before the change lands, or it would pass for a failure.
-	result := describe(env, action, flags.DryRun, files)
+	result := describe(env, action, flags, files)
 	if !flags.DryRun {
 		release := result.reserveMemory()
 		if err := commit(ctx, c, flags); err != nil {
 			return nil, explain(env, err, c.Recovered())
 		}
 		release()
-		tellSession(env, files)
+		tellSession(env, files, flags.Unread)
 	}
 	notes := c.Notes()
 	if most := env.Limits().Results; env.Capped() && len(notes) > most {
@@ -60,6 +61,9 @@ func (f Flags) options(env *tool.Env, action string) (opts editor.Options, err e
 	}
 	if !f.DryRun {
 		opts.Guard, opts.CheckSeen = env.CheckRead, env.CheckSeen
+	}
+	if f.Unread && !config.IsTrue(env.Config.Guard.ReadBeforeWrite) {
+		opts.Guard = nil
 	}
 	opts.Encoding, err = textfile.ParseEncoding(f.Encoding)
 	return opts, err
@@ -102,8 +106,11 @@ func recoverIn(c *editor.Change, env *tool.Env, names []string) error {
 	return c.Recover(paths...)
 }
 
-func tellSession(env *tool.Env, files []editor.File) {
+func tellSession(env *tool.Env, files []editor.File, unread bool) {
 	for _, f := range files {
+		if unread && !env.Knows(f.Path.Real, f.Before.Data) { // changing it has shown nothing of it
+			continue
+		}
 		if f.After.Exists {
 			env.NoteWritten(f.Path.Real, f.After.Data, f.Rewritten)
 		} else {

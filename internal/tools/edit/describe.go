@@ -19,8 +19,9 @@ import (
 )
 
 // describe turns the files of a change into its result.
-func describe(env *tool.Env, action string, dryRun bool, files []editor.File) *Result {
-	r := &Result{Action: action, DryRun: dryRun, TotalFiles: len(files)}
+func describe(env *tool.Env, action string, flags Flags, files []editor.File) *Result {
+	dryRun := flags.DryRun
+	r := &Result{Action: action, DryRun: dryRun, Stat: flags.Stat, TotalFiles: len(files)}
 	for _, f := range files {
 		r.Replacements += f.Replacements
 	}
@@ -39,7 +40,9 @@ func describe(env *tool.Env, action string, dryRun bool, files []editor.File) *R
 	r.Files = make([]FileChange, len(files))
 	_ = parallel.Each(len(files), runtime.GOMAXPROCS(0), func(i int) error {
 		r.Files[i] = fileChange(files[i])
-		if differs(files[i]) && (action != ActionPatch || dryRun) {
+		if flags.Stat {
+			r.Files[i].countLines(files[i])
+		} else if differs(files[i]) && (action != ActionPatch || dryRun) {
 			d.compare(&r.Files[i], files[i])
 		}
 		return nil

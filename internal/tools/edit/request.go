@@ -30,7 +30,10 @@ type Flags struct {
 	NoUndo   bool   `json:"no-undo,omitempty"`
 	Force    bool   `json:"force,omitempty"`
 	Encoding string `json:"encoding,omitempty"`
+	Stat     bool   `json:"stat,omitempty"` // counts by file, in place of diffs
 
+	// Unread lifts a toolset's rule that a file is read before it is changed, for a change that finds its own files.
+	Unread bool `json:"-"`
 	// Shield, if set, gives the context for the writing, in which a signal must not simply end the process.
 	Shield func(context.Context) (context.Context, context.CancelFunc) `json:"-"`
 }

@@ -10,6 +10,7 @@ import (
 type Result struct {
 	Action       string       `json:"action"`
 	DryRun       bool         `json:"dry_run,omitempty"`
+	Stat         bool         `json:"stat,omitempty"`  // the files have counts, and no diffs
 	Edits        int          `json:"edits,omitempty"` // that were asked for
 	Files        []FileChange `json:"files"`
 	TotalFiles   int          `json:"total_files"` // those left out by a cut too
@@ -42,6 +43,8 @@ type FileChange struct {
 	From         string         `json:"from,omitempty"` // where it was moved from
 	Status       FileStatus     `json:"status"`
 	Replacements int            `json:"replacements,omitempty"`
+	LinesAdded   int            `json:"lines_added,omitempty"`
+	LinesRemoved int            `json:"lines_removed,omitempty"`
 	Loose        bool           `json:"loose,omitempty"` // a match passed over white space
 	Fuzz         int            `json:"fuzz,omitempty"`
 	Diff         string         `json:"diff,omitempty"` // a patch that was applied has none

@@ -21,6 +21,8 @@ func (r *Result) WriteChange(w *tool.Writer, edited func(io.Writer, *Result, *Fi
 		r.WriteHistory(w)
 	case r.TotalFiles == 0 && r.Action == ActionSub:
 		fmt.Fprintln(w, "No matches found")
+	case r.Stat:
+		r.WriteStat(w)
 	case r.DryRun:
 		diffs(w, r)
 		fmt.Fprintln(w, "(Dry run: nothing was written.)")
@@ -97,7 +99,7 @@ func (r *Result) allNotes() []string {
 	const rest = "The plain style prints all of it"
 	notes := r.Notes[:len(r.Notes):len(r.Notes)]
 	switch {
-	case !r.Truncated:
+	case !r.Truncated || r.Stat:
 		return notes
 	case r.History != nil:
 		return append(notes, "Older changes are left out. "+rest+".")
