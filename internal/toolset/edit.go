@@ -17,19 +17,19 @@ const (
 )
 
 type filePath struct {
-	Path string `param:"file_path,required" alias:"path,absolute_path" doc:"The file: absolute, or relative to the working directory."`
+	Path string `param:"file_path,required" alias:"path,absolute_path" doc:"Absolute or relative."`
 }
 
 type replacement struct {
-	Old *string `param:"old_string,required" alias:"old_str" doc:"The text to replace."`
-	New *string `param:"new_string,required" alias:"new_str" doc:"What takes its place; empty to delete it."`
-	All bool    `param:"replace_all" flag:"all" doc:"Replace every occurrence."`
+	Old *string `param:"old_string,required" alias:"old_str" doc:"-"`
+	New *string `param:"new_string,required" alias:"new_str" doc:"Empty deletes."`
+	All bool    `param:"replace_all" flag:"all" doc:"-"`
 }
 
 // changeOptions are what every tool that changes files takes.
 type changeOptions struct {
-	Encoding string `param:"encoding" doc:"If not UTF-8, such as windows-1252."`
-	Force    bool   `param:"force" doc:"Override a refusal."`
+	Encoding string `param:"encoding" doc:"-"`
+	Force    bool   `param:"force" doc:"-"`
 }
 
 func (o changeOptions) flags() edit.Flags { return edit.Flags{Encoding: o.Encoding, Force: o.Force} }
@@ -112,7 +112,7 @@ func claudeMultiEdit() entry {
 
 type writeArgs struct {
 	filePath
-	Content *string `param:"content,required" doc:"All of the file's text."`
+	Content *string `param:"content,required" doc:"-"`
 	changeOptions
 }
 

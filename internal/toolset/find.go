@@ -9,8 +9,8 @@ import (
 )
 
 type paging struct {
-	Offset int `param:"offset,min=0" doc:"How many results to skip."`
-	Limit  int `param:"limit,min=0" alias:"total_max_matches,head_limit" doc:"How many results to show."`
+	Offset int `param:"offset,min=0" doc:"Results to skip."`
+	Limit  int `param:"limit,min=0" alias:"total_max_matches,head_limit" doc:"-"`
 }
 
 func (p paging) window(spill bool) tool.Range {
@@ -27,7 +27,7 @@ func positive[T int | int64](n T) *T {
 
 // ignoring are the parameters that lift ignore rules.
 type ignoring struct {
-	NoIgnore     bool  `param:"no_ignore" doc:"Include ignored files too."`
+	NoIgnore     bool  `param:"no_ignore" doc:"-"`
 	GitIgnore    *bool `param:"respect_git_ignore"`
 	GeminiIgnore *bool `param:"respect_gemini_ignore"`
 }
@@ -47,7 +47,7 @@ const globDescription = "Find files by a pattern for their paths, {results} at a
 	"Ignored files and packages are skipped."
 
 type globPattern struct {
-	Pattern string `param:"pattern,required" doc:"The glob, such as src/**/*.go."`
+	Pattern string `param:"pattern,required" doc:"Such as src/**/*.go."`
 }
 
 type globOptions struct {
@@ -60,7 +60,7 @@ type globOptions struct {
 func opencodeGlob(spill bool) entry {
 	type args struct {
 		globPattern
-		Path string `param:"path" alias:"dir_path" doc:"The folder where the pattern starts; the working directory if absent."`
+		Path string `param:"path" alias:"dir_path" doc:"Where the pattern starts; . if absent."`
 		globOptions
 	}
 	return define(entry{name: "glob", tool: find.Glob.Info, description: globDescription + " The newest come first."}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
@@ -71,7 +71,7 @@ func opencodeGlob(spill bool) entry {
 func geminiGlob() entry {
 	type args struct {
 		globPattern
-		Path string `param:"dir_path" alias:"path" doc:"The folder where the pattern starts; the working directory if absent."`
+		Path string `param:"dir_path" alias:"path" doc:"Where the pattern starts; . if absent."`
 		globOptions
 	}
 	return define(entry{name: "glob", tool: find.Glob.Info, description: globDescription}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
@@ -93,14 +93,14 @@ func (a *globOptions) glob(ctx context.Context, env *tool.Env, req find.GlobRequ
 
 type listOptions struct {
 	Ignore []string `param:"ignore" doc:"Globs for names to leave out."`
-	Limit  int      `param:"limit,min=0" doc:"How many entries to show."`
+	Limit  int      `param:"limit,min=0" doc:"-"`
 	ignoring
 	Filtering *ignoring `param:"file_filtering_options"`
 }
 
 func opencodeList(spill bool) entry {
 	type args struct {
-		Path string `param:"path" alias:"dir_path" doc:"The folder; the working directory if absent."`
+		Path string `param:"path" alias:"dir_path" doc:". if absent."`
 		listOptions
 	}
 	t := entry{name: "list", tool: find.Ls.Info, description: "Show a folder's tree, up to {results} entries, the shallow ones first. Dot-names, ignored files and build folders are left out."}

@@ -16,14 +16,14 @@ const grepDescription = "Search file contents with a regular expression, in ripg
 	"and the true total. Ignored files are skipped."
 
 type grepPattern struct {
-	Pattern string `param:"pattern,required" doc:"The regular expression."`
+	Pattern string `param:"pattern,required" doc:"-"`
 }
 
 // searchSwitches say which files are searched, and what matches. grep and replace_in_files share them, so that both find the same.
 type searchSwitches struct {
-	Include    string `param:"include" alias:"include_pattern" doc:"Only files that match this glob, such as *.{ts,tsx}."`
+	Include    string `param:"include" alias:"include_pattern" doc:"A glob for files: *.{ts,tsx}."`
 	IgnoreCase bool   `param:"ignore_case" alias:"-i" doc:"-"`
-	Fixed      bool   `param:"fixed_strings" alias:"-F" doc:"Take the pattern as plain text."`
+	Fixed      bool   `param:"fixed_strings" alias:"-F" doc:"-"`
 	Multiline  bool   `param:"multiline" alias:"-U" doc:"Let a match, and ., span lines."`
 	In         string `param:"in" enum:"definitions,code,comments,strings" doc:"Match only there."`
 	ignoring
@@ -121,7 +121,7 @@ func (a *grepOptions) request(pattern, path string, spill bool) grep.Request {
 func opencodeGrep(spill bool) entry {
 	type args struct {
 		grepPattern
-		Path string `param:"path" alias:"dir_path" doc:"The folder or file to search; the working directory if absent."`
+		Path string `param:"path" alias:"dir_path" doc:"A folder or file; . if absent."`
 		grepOptions
 	}
 	return define(entry{name: "grep", tool: grep.Tool.Info, description: grepDescription}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
@@ -132,7 +132,7 @@ func opencodeGrep(spill bool) entry {
 func geminiGrep() entry {
 	type args struct {
 		grepPattern
-		Path string `param:"dir_path" alias:"path" doc:"The folder or file to search; the working directory if absent."`
+		Path string `param:"dir_path" alias:"path" doc:"A folder or file; . if absent."`
 		grepOptions
 	}
 	search := func(name string, ignoresCase bool) entry {

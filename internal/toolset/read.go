@@ -20,7 +20,7 @@ const numbersAreNotText = " The line numbers and the bar are not part of the fil
 
 // readOptions are the parameters that follow the offset, which the sets count in different ways.
 type readOptions struct {
-	Limit    int    `param:"limit,min=0" doc:"How many lines to read."`
+	Limit    int    `param:"limit,min=0" doc:"Lines to read."`
 	Tail     int    `param:"tail,min=0" doc:"Read this many last lines."`
 	Column   int    `param:"column,min=0" doc:"Start a long line at this character."`
 	Pages    string `param:"pages,loose" doc:"Read these pages of a PDF as text: 1-5."`

@@ -39,7 +39,7 @@ func timeout(count float64, unit time.Duration) *config.Duration {
 // bashTool is the bash of OpenCode or of agentlayer, with the command apply_patch or without.
 func bashTool(patches bool) entry {
 	type args struct {
-		Command string `param:"command,expected" doc:"The command; it may have several lines."`
+		Command string `param:"command,expected" doc:"-"`
 		bashOptions
 		Background bool `param:"run_in_background" flag:"background" doc:"Return at once with a job's id; for servers and long work."`
 		jobOptions
@@ -70,7 +70,7 @@ func anthropicBash() entry {
 
 func codexShellCommand() entry {
 	type args struct {
-		Command string  `param:"command,expected" doc:"The command; it may have several lines."`
+		Command string  `param:"command,expected" doc:"-"`
 		Workdir string  `param:"workdir" doc:"The folder to run this one command in."`
 		Timeout float64 `param:"timeout_ms,min=0" doc:"Milliseconds until the command is killed; 10000 if absent."`
 	}
@@ -94,7 +94,7 @@ func bash(ctx context.Context, env *tool.Env, command string, options bashOption
 
 func geminiShell() entry {
 	type args struct {
-		Command     string  `param:"command,expected" doc:"The command; it may have several lines."`
+		Command     string  `param:"command,expected" doc:"-"`
 		Description string  `param:"description"`
 		Dir         string  `param:"dir_path" alias:"directory" doc:"The folder to run in."`
 		Timeout     float64 `param:"timeout_ms,min=0" doc:"Milliseconds until the command is killed; 120000 if absent."`

@@ -9,8 +9,8 @@ import (
 
 func skillTool() entry {
 	type args struct {
-		Name string `param:"name,required" alias:"skill" doc:"The skill's name, from the list."`
-		Args string `param:"args" doc:"Arguments for the skill, if it takes any."`
+		Name string `param:"name,required" alias:"skill" doc:"-"`
+		Args string `param:"args" doc:"-"`
 	}
 	t := entry{
 		name:        "skill",

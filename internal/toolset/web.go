@@ -20,8 +20,8 @@ const (
 )
 
 type fetchArgs struct {
-	URL    string `param:"url,expected" doc:"The address, starting with http:// or https://."`
-	Format string `param:"format" enum:"markdown,text,html" doc:"What HTML is turned into; markdown by default."`
+	URL    string `param:"url,expected" doc:"-"`
+	Format string `param:"format" enum:"markdown,text,html" doc:"-"`
 	Prompt string `param:"prompt"` // Gemini CLI's only parameter, with the address somewhere in it
 }
 
@@ -86,7 +86,7 @@ func (a fetchArgs) fetch(ctx context.Context, env *tool.Env, timeout int, unit t
 
 func webSearchTool() entry {
 	type args struct {
-		Query string `param:"query,required" doc:"What to search for."`
+		Query string `param:"query,required" doc:"-"`
 		Hits  int    `param:"num_results,min=0" alias:"limit" doc:"How many results to return: 5 by default, at most 100."`
 	}
 	t := entry{
