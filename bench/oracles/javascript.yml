@@ -28,8 +28,14 @@ utils:
 id: type
 language: javascript
 rule:
-  any: [{kind: class_declaration}, {kind: class}]
-  has: {field: name, pattern: $NAME}
+  any:
+    - any: [{kind: class_declaration}]
+      has: {field: name, pattern: $NAME}
+    - kind: class
+      has: {field: name, pattern: $NAME}
+      not: {inside: {kind: variable_declarator}}
+    - kind: variable_declarator
+      all: [{has: {field: name, pattern: $NAME}}, {has: {field: value, kind: class}}]
 ---
 id: error
 language: javascript

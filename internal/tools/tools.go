@@ -9,6 +9,7 @@ import (
 	"adze/internal/tools/find"
 	"adze/internal/tools/grep"
 	"adze/internal/tools/index"
+	"adze/internal/tools/outline"
 	"adze/internal/tools/prompt"
 	"adze/internal/tools/read"
 	"adze/internal/tools/setup"
@@ -24,6 +25,7 @@ func All() []tool.Info {
 		find.Glob.Info,
 		find.Ls.Info,
 		read.Tool.Info,
+		outline.Tool.Info,
 		index.Tool.Info,
 		web.Fetch.Info,
 		web.Search.Info,

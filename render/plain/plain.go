@@ -8,6 +8,7 @@ import (
 	"adze/internal/tool"
 	"adze/internal/tools/edit"
 	"adze/internal/tools/find"
+	"adze/internal/tools/outline"
 	"adze/internal/tools/prompt"
 	"adze/internal/tools/read"
 	"adze/internal/tools/subagent"
@@ -31,6 +32,8 @@ func render(w *tool.Writer, result tool.Result) bool {
 		p.glob(r)
 	case *find.LsResult:
 		p.ls(r)
+	case *outline.Result:
+		p.outline(r)
 	case *edit.Result:
 		p.change(r)
 	case *web.FetchResult:

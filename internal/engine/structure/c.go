@@ -275,15 +275,17 @@ func cType(p *parser, h cHead, d definition) int {
 	if !p.first(after) || p.kind(after) == ';' || h.typedef {
 		whole.last = p.statementEnd(after)
 	}
-	switch {
-	case h.typedef && d.name < 0:
-		d.name, d.last = cDeclaredName(p, after, p.seek(after, ",")), whole.last
-		d.suffix = " {…} " + p.join(after, d.name+1)
-	case h.typedef && p.text(d.name) == p.text(after):
-		d.last = whole.last
-	case whole.last > after:
+	others := after // the names that are not the type's own
+	if h.typedef && (d.name < 0 || p.text(d.name) == p.text(after)) {
+		others, d.last = p.seek(after, ",")+1, whole.last
+	}
+	if whole.last > others {
 		whole.suffix = " {…} " + p.join(after, p.seek(after, "="))
-		cDeclarators(p, h, whole, after)
+		cDeclarators(p, h, whole, others)
+	}
+	if h.typedef && d.name < 0 {
+		d.name = cDeclaredName(p, after, others-1)
+		d.suffix = " {…} " + p.join(after, d.name+1)
 	}
 	p.add(d)
 	if p.text(h.tag) == "enum" {

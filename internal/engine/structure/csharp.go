@@ -28,7 +28,9 @@ func scanCSharp(l *lexer) bool {
 		return true
 	}
 	start := l.skip(l.pos, "$@")
-	prefix, marks := l.src[l.pos:start], l.src[start:l.skip(start, `"`)]
+	const mostMarks = 16
+	prefix, marks := l.src[l.pos:start], l.src[start:min(start+mostMarks, len(l.src))]
+	marks = marks[:len(marks)-len(strings.TrimLeft(marks, `"`))]
 	if marks == "" {
 		l.emit(word, l.wordEnd(start))
 		return true
@@ -38,10 +40,10 @@ func scanCSharp(l *lexer) bool {
 	case strings.Contains(prefix, "@"):
 		q.raw, q.multiline, q.doubled = true, true, true
 	case len(marks) >= 3:
-		q.close, q.raw, q.multiline = marks[:min(len(marks), maxNesting)], true, true
+		q.close, q.raw, q.multiline = marks, true, true
 	}
 	if n := strings.Count(prefix, "$"); n > 0 {
-		q.hole, q.formats = strings.Repeat("{", min(n, maxNesting)), true
+		q.hole, q.formats = strings.Repeat("{", min(n, mostMarks)), true
 	}
 	l.quoted(&q, start+len(q.close))
 	return true

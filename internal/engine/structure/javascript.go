@@ -15,17 +15,21 @@ var javascript = Language{
 	extensions:    "js jsx mjs cjs",
 	interpreters:  "node nodejs bun",
 	keywords:      javascriptKeywords,
-	wordBytes:     "$#",
+	wordBytes:     "$",
 	lineComment:   "//",
 	blockComments: true,
 	quotes:        javascriptQuotes,
 	scan:          scanJavaScript,
-	scanAt:        "/<",
+	scanAt:        "#/<",
 	continues:     javascriptContinues,
 	define:        defineJavaScript,
 }
 
 func scanJavaScript(l *lexer) bool {
+	if l.at("#") { // a private name
+		l.emit(word, l.wordEnd(l.pos+1))
+		return true
+	}
 	if l.at("//") || l.at("/*") || !l.expectsJavaScriptOperand() {
 		return false
 	}

@@ -79,7 +79,7 @@ func (n *NearNames) At(line []byte, start, end int) (string, bool) {
 		if end-start+1 < len(n.folded) {
 			continue
 		}
-		if name := strings.Trim(string(line[start:end]), "-"); n.distance(name) >= 0 {
+		if name := strings.Trim(string(line[start:end]), "-"); n.Holds(name) {
 			return name, true
 		}
 	}
@@ -103,6 +103,9 @@ func (n *NearNames) distance(name string) int {
 	}
 	return -1
 }
+
+// Holds reports whether a name is near.
+func (n *NearNames) Holds(name string) bool { return n.distance(name) >= 0 }
 
 // Add counts an occurrence of a name, if it is near.
 func (n *NearNames) Add(name string) {

@@ -3,6 +3,9 @@ package structure
 // stepsPerToken bounds how often the rules may look at a token, on average. Real code needs fewer than five.
 const stepsPerToken = 64
 
+// maxTypeTokens is how far the partner of an angle bracket is looked for, as it may be a comparison that has none.
+const maxTypeTokens = 400
+
 // A parser is what the rules of a language work with. Tokens are named by their index, and any index may be asked about.
 type parser struct {
 	*lexer
@@ -95,9 +98,8 @@ func (p *parser) afterAngles(i int) int {
 	if p.kind(i) != '<' {
 		return i
 	}
-	const reach = 400
 	depth := 0
-	for j, n := i, 0; n < reach && !p.ended(j) && p.kind(j) != ';'; j, n = p.next(j), n+1 {
+	for j, n := i, 0; n < maxTypeTokens && !p.ended(j) && p.kind(j) != ';'; j, n = p.next(j), n+1 {
 		switch p.kind(j) {
 		case '<':
 			depth++
@@ -120,7 +122,7 @@ func (p *parser) beforeAngles(i int) int {
 		return i
 	}
 	depth := 0
-	for j := i; p.kind(j) != none && !p.kind(j).opens() && !p.kind(j).in(";}"); j = p.before(j) {
+	for j, n := i, 0; n < maxTypeTokens && p.kind(j) != none && !p.kind(j).opens() && p.kind(j) != ';'; j, n = p.before(j), n+1 {
 		switch p.kind(j) {
 		case '>':
 			depth++

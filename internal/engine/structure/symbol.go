@@ -46,6 +46,14 @@ func (s Symbol) QualifiedName() string {
 // IsCallable reports whether the symbol is a function or a method.
 func (s Symbol) IsCallable() bool { return s.Kind == Function || s.Kind == Method }
 
+// Encloses reports whether a later symbol lies within s.
+func (s Symbol) Encloses(later *Symbol) bool {
+	if later.NameEnd == 0 { // it has been through JSON, which leaves only the lines
+		return later.EndLine <= s.EndLine && (later.Line > s.Line || later.Parent == s.Name)
+	}
+	return later.Depth > s.Depth && later.EndLine <= s.EndLine
+}
+
 // IsData reports whether the symbol is a constant or a variable.
 func (s Symbol) IsData() bool { return s.Kind == Constant || s.Kind == Variable }
 

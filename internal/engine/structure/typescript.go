@@ -8,12 +8,12 @@ var typescript = Language{
 	extensions:    "ts mts cts",
 	interpreters:  "deno ts-node tsx",
 	keywords:      typescriptKeywords,
-	wordBytes:     "$#",
+	wordBytes:     "$",
 	lineComment:   "//",
 	blockComments: true,
 	quotes:        javascriptQuotes,
 	scan:          scanJavaScript,
-	scanAt:        "/", // without JSX, <T>x is a cast
+	scanAt:        "#/", // without JSX, <T>x is a cast
 	continues:     javascriptContinues,
 	define:        defineJavaScript,
 }
@@ -22,12 +22,12 @@ var tsx = Language{
 	Name:          "typescript",
 	extensions:    "tsx",
 	keywords:      typescriptKeywords,
-	wordBytes:     "$#",
+	wordBytes:     "$",
 	lineComment:   "//",
 	blockComments: true,
 	quotes:        javascriptQuotes,
 	scan:          scanJavaScript,
-	scanAt:        "/<",
+	scanAt:        "#/<",
 	continues:     javascriptContinues,
 	define:        defineJavaScript,
 }
