@@ -55,7 +55,7 @@ func (f *subFlags) options() []optionGroup {
 
 func (f *subFlags) request(operands []string) (edit.SubRequest, error) {
 	req := f.req
-	req.Matching, req.Selection, req.Shield = f.Matching, f.Selection, interruptible
+	req.Matching, req.Selection, req.In, req.Shield = f.Matching, f.Selection, f.In, interruptible
 	if req.Pattern == nil && req.File == nil && len(operands) > 0 {
 		req.Pattern, operands = operands[:1], operands[1:]
 	}

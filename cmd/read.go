@@ -25,15 +25,22 @@ The agent styles stop at 1,900 lines or 30,000 bytes, and say how to go on.
 For them a notebook reads as its cells, and an image is scaled to what models
 take. UTF-16 with a byte-order mark is decoded. Other binary files are refused.`,
 		Example: `  adze read main.go
+  adze read --symbol Cart.Sum
   adze read server.log --tail 50
   adze read --style opencode main.go --offset 2000 --limit 500`,
-		Args: operands(1, -1),
+		Args: func(c *cobra.Command, args []string) error {
+			if req.Symbol != "" {
+				return nil
+			}
+			return operands(1, -1)(c, args)
+		},
 		RunE: func(c *cobra.Command, args []string) error {
 			req.Path, req.Limit = args, changedInt(c, "limit")
 			return a.read(c, req)
 		},
 	}
 	flags := c.Flags()
+	flags.StringVar(&req.Symbol, "symbol", "", "show the definition of `NAME` or Parent.Name, from the files or folders given, or else from the tree")
 	flags.IntVar(&req.Offset, "offset", 0, "skip the first `N` lines")
 	flags.Int("limit", 0, "show at most `N` lines; 0 is no limit")
 	flags.Var(&req.Range, "range", "show lines A to B, counted from 1; B may be -1 for the last")

@@ -24,6 +24,9 @@ type Substitution struct {
 	Template string
 	MaxLines int  // matching lines, or matches that span lines, to change in each file; 0 is all
 	Binary   bool // change binary files too
+
+	// Filter, if set, is given the text of each file, and returns what tells the matches to replace by their offsets.
+	Filter func(p workspace.Path, text []byte) func(start, end int) bool
 }
 
 // Substitute makes a substitution in files, once in each whatever its names, and returns those that it left out as binary.
@@ -54,6 +57,9 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 		defer pool.Put(sub)
 		sub.inspector = c.inspect(name, body)
 		edit := func(body []byte) ([]byte, error) {
+			if s.Filter != nil {
+				sub.wanted = s.Filter(paths[i], body)
+			}
 			result, err := sub.all(body)
 			o.n += sub.n
 			return result, err
@@ -97,7 +103,8 @@ type substituter struct {
 	*inspector
 	room     *slab.Pool
 	matcher  *matcher.Matcher
-	withCRLF string // the template
+	withCRLF string                    // the template
+	wanted   func(start, end int) bool // nil is every match
 
 	body, result []byte
 	copied, n    int
@@ -144,7 +151,7 @@ func (s *substituter) reserve(offset, extra int) {
 }
 
 func (s *substituter) byLine() {
-	for from, lines := 0, 0; from < len(s.body) && s.err == nil && (s.MaxLines == 0 || lines < s.MaxLines); lines++ {
+	for from, lines := 0, 0; from < len(s.body) && s.err == nil && (s.MaxLines == 0 || lines < s.MaxLines); {
 		at := s.matcher.FindLine(s.body, from)
 		if at < 0 {
 			return
@@ -154,7 +161,11 @@ func (s *substituter) byLine() {
 		if from == at {
 			from = len(s.body)
 		}
+		before := s.n
 		s.within(start, len(text.Chomp(s.body[:from])), 0)
+		if s.wanted == nil || s.n > before {
+			lines++
+		}
 	}
 }
 
@@ -167,7 +178,7 @@ func (s *substituter) within(from, to, most int) {
 			return
 		}
 		at = max(end, start+1)
-		if start == end && (end == lastEnd || !isGap(part, end)) {
+		if start == end && (end == lastEnd || !isGap(part, end)) || s.wanted != nil && !s.wanted(from+start, from+end) {
 			continue
 		}
 		template := s.Template

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"adze/internal/engine/structure"
 	"adze/internal/tool"
 	"adze/internal/tools/edit"
 )
@@ -27,6 +28,7 @@ func replaceInFiles() entry {
 		req := edit.SubRequest{
 			Flags: edit.Flags{DryRun: a.DryRun, Force: a.Force, Encoding: a.Encoding, Stat: true, Unread: true},
 			Path:  searchedPaths(a.Path), New: *a.Replacement, Matching: a.matching(a.Pattern), Selection: a.selection(), Binary: a.Text,
+			In: structure.Region(a.In),
 		}
 		if a.Fixed {
 			req.New = strings.ReplaceAll(req.New, "$", "$$")

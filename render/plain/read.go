@@ -40,6 +40,7 @@ func (g *FilePrinter) Finish(w *tool.Writer, r *read.Result) {
 			io.WriteString(g.Begin(r, f), f.Text)
 		}
 	}
+	w.Warn(r.Notes...)
 	if g.Terminal {
 		g.endLine()
 	}
@@ -54,7 +55,7 @@ func (g *FilePrinter) endLine() {
 
 // Begin starts a file, and returns the writer for its text.
 func (g *FilePrinter) Begin(r *read.Result, f *read.File) io.Writer {
-	if len(r.Files) > 1 {
+	if r.ShowsHeadings() {
 		g.endLine()
 		io.WriteString(g.Writer, g.paint(style().Foreground(magenta).Bold(true), f.Heading())+"\n")
 	}

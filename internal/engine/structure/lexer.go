@@ -6,12 +6,13 @@ import (
 	"strings"
 	"sync"
 	"unsafe"
+
+	"adze/internal/base/textfile"
 )
 
 const (
 	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 	digits  = "0123456789"
-	bom     = "\ufeff"
 
 	// maxNesting bounds recursion: into strings within strings, and into definitions within definitions.
 	maxNesting = 64
@@ -130,8 +131,8 @@ func lex(lang *Language, src []byte, classify bool) *lexer {
 		lang: lang, src: unsafe.String(unsafe.SliceData(src), len(src)), line: 1, newLine: true, classify: classify,
 		tokens: l.tokens[:0], comments: l.comments[:0], open: l.open[:0],
 	}
-	if l.at(bom) {
-		l.pos, l.lineStart = len(bom), len(bom)
+	if l.at(textfile.BOM) {
+		l.pos, l.lineStart = len(textfile.BOM), len(textfile.BOM)
 	}
 	if l.at("#!") && !l.at("#![") {
 		l.mark(Comment, l.pos, l.lineEnd())

@@ -124,7 +124,7 @@ func (l *lexer) shellHeredoc() bool {
 	}
 	h := heredoc{indented: l.peek(2) == '-', quote: quote{multiline: true, raw: true}}
 	start := l.skip(l.skip(l.pos+2, "-"), " \t")
-	label, mark, end := l.heredocLabel(l.skip(start, "\\"))
+	label, mark, end := l.heredocLabel(l.skip(start, "\\="))
 	if mark == 0 {
 		end = l.shellWordEnd(end)
 		label = strings.TrimLeft(l.src[start:end], "\\")

@@ -61,7 +61,7 @@ func TestOutlines(t *testing.T) {
 		forms := map[string][]byte{
 			"as it is":        s.src,
 			"CRLF":            bytes.ReplaceAll(s.src, []byte("\n"), []byte("\r\n")),
-			"BOM":             append([]byte(bom), s.src...),
+			"BOM":             append([]byte("\ufeff"), s.src...),
 			"no last newline": bytes.TrimSuffix(s.src, []byte("\n")),
 		}
 		for form, src := range forms {

@@ -12,6 +12,9 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"adze/internal/base/textfile"
 )
 
 // A SyntaxError is the first fault found in a file.
@@ -26,10 +29,16 @@ func (p *parser) faultAt(i int, reason string) *SyntaxError {
 	return &SyntaxError{Line: int(p.token(i).line), Reason: reason}
 }
 
+// MaxChecked is the size in bytes of the largest file whose syntax is checked.
+const MaxChecked = 4 << 20
+
 // Broke returns the fault that a change brought into a file. It returns nil if the file had one before.
 func Broke(path string, before, after []byte) *SyntaxError {
+	if lang := ByName(path); lang != nil && lang.onlyRenames(before, after) {
+		return nil
+	}
 	fault := Check(path, after)
-	if fault == nil || Check(path, before) != nil {
+	if fault == nil || len(before) > MaxChecked || Check(path, before) != nil {
 		return nil
 	}
 	return fault
@@ -38,8 +47,8 @@ func Broke(path string, before, after []byte) *SyntaxError {
 // Check returns the first fault of syntax in a file, or nil if it finds none or does not know the language.
 // Go, JSON and TOML are parsed. Elsewhere it finds unpaired brackets, quotes and block keywords.
 func Check(path string, src []byte) *SyntaxError {
-	src = bytes.TrimPrefix(src, []byte(bom))
-	if len(src) > MaxSize || len(bytes.TrimSpace(src)) == 0 {
+	src = textfile.TrimBOM(src)
+	if len(src) > MaxChecked || len(bytes.TrimSpace(src)) == 0 {
 		return nil
 	}
 	lang := Detect(path, src)
@@ -97,6 +106,10 @@ func checkJSON(src []byte) *SyntaxError {
 }
 
 func checkTOML(src []byte) *SyntaxError {
+	const mostDecoded = 64 << 10 // decoding also finds keys that are repeated, but in quadratic time
+	if len(src) > mostDecoded {
+		return parseTOML(src)
+	}
 	err := toml.Unmarshal(src, new(map[string]any))
 	if err == nil {
 		return nil
@@ -106,6 +119,18 @@ func checkTOML(src []byte) *SyntaxError {
 		fault.Line, _ = located.Position()
 	}
 	return fault
+}
+
+func parseTOML(src []byte) *SyntaxError {
+	var p unstable.Parser
+	p.Reset(src)
+	for p.NextExpression() {
+	}
+	fault, ok := errors.AsType[*unstable.ParserError](p.Error())
+	if !ok {
+		return nil
+	}
+	return &SyntaxError{Line: lineAt(src, cap(src)-cap(fault.Highlight)), Reason: oneLine(fault.Message)}
 }
 
 func lineAt(src []byte, offset int) int {

@@ -35,6 +35,9 @@ func change(ctx context.Context, env *tool.Env, action string, flags Flags, edit
 	}
 	// Running out of memory ends the process. That must come before the change lands, or it would pass for a failure.
 	result := describe(env, action, flags, files)
+	if action != ActionUndo && action != ActionRedo {
+		result.Notes = append(result.Notes, syntaxNotes(files, flags.DryRun)...)
+	}
 	if !flags.DryRun {
 		release := result.reserveMemory()
 		if err := commit(ctx, c, flags); err != nil {

@@ -10,6 +10,7 @@ import (
 	"adze/editor"
 	"adze/internal/base/fault"
 	"adze/internal/base/workspace"
+	"adze/internal/engine/structure"
 	"adze/internal/tool"
 	"adze/internal/tool/files"
 	"adze/internal/tools/grep"
@@ -24,8 +25,9 @@ type SubRequest struct {
 	New  string       `json:"new"`
 	grep.Matching
 	files.Selection
-	MaxCount int  `json:"max-count,omitempty"` // matching lines in each file; 0 is all
-	Binary   bool `json:"binary,omitempty"`    // change binary files too
+	In       structure.Region `json:"in,omitempty"`
+	MaxCount int              `json:"max-count,omitempty"` // matching lines in each file; 0 is all
+	Binary   bool             `json:"binary,omitempty"`    // change binary files too
 }
 
 // Sub makes a substitution across a tree, in every file or in none.
@@ -55,6 +57,9 @@ type sub struct {
 }
 
 func (s *sub) prepare() (err error) {
+	if err := s.req.In.Validate(); err != nil {
+		return fault.New(fault.Invalid, "%w", err)
+	}
 	if s.pattern, err = s.compile(); err != nil {
 		return err
 	}
@@ -136,7 +141,13 @@ func (s *sub) edit(ctx context.Context, c *editor.Change) error {
 	if s.unread != nil {
 		return fmt.Errorf("%w; it could not be searched, so nothing was changed: mend that, or leave it out", s.unread)
 	}
-	binary, err := c.Substitute(ctx, paths, editor.Substitution{Pattern: s.pattern, Template: s.req.New, MaxLines: s.req.MaxCount, Binary: s.req.Binary})
+	substitution := editor.Substitution{Pattern: s.pattern, Template: s.req.New, MaxLines: s.req.MaxCount, Binary: s.req.Binary}
+	region := &regionFilter{region: s.req.In}
+	if s.req.In != "" {
+		substitution.Filter = region.filter
+	}
+	binary, err := c.Substitute(ctx, paths, substitution)
+	s.notes = append(s.notes, region.notes()...)
 	for _, p := range binary {
 		if slices.Contains(named, p) {
 			return fault.New(fault.Binary, "%s is a binary file (it holds a NUL byte), so nothing was changed; leave it out, or pass --text", p.Given)

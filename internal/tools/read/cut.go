@@ -17,14 +17,37 @@ type source struct {
 	span   session.Span // the lines that were taken; it is left open if it reaches the file's end
 }
 
+// A sourceKey finds the source of a File that may have been through a hook. One file may hold several symbols.
+type sourceKey struct {
+	path string // as given
+	line int    // of a symbol
+}
+
+func (f *File) sourceKey() sourceKey {
+	if f.Symbol != "" {
+		return sourceKey{f.Path, f.StartLine}
+	}
+	return sourceKey{path: f.Path}
+}
+
+// outlineShare is the part of the budget, one in so many, that an outline of what is cut may take.
+const outlineShare = 5
+
 // Cut gives each file the same number of lines, as many as the budget allows, and tells the session what is shown.
 func (r *Result) Cut(_ context.Context, b *tool.Budget) {
-	if b.Capped() {
+	if b.Capped() && !r.listIfTooLong(b) {
 		r.fit(b)
+		outlined := false
+		for i := range r.Files {
+			outlined = r.Files[i].prepareOutline(r.env, r.toEnd, b.Bytes/outlineShare/len(r.Files)) || outlined
+		}
+		if outlined && r.Omitted == 0 {
+			r.fit(b)
+		}
 	}
 	for i := range r.Files {
 		f := &r.Files[i]
-		if from, ok := r.sources[f.Path]; ok && f.Error == nil {
+		if from, ok := r.sources[f.sourceKey()]; ok && f.Error == nil {
 			from.record(r.env, f)
 		}
 	}

@@ -46,7 +46,11 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 	if r.encoding, err = textfile.ParseEncoding(req.Encoding); err != nil {
 		return nil, err
 	}
-	r.result = &Result{Files: make([]File, len(req.Path)), Numbered: req.Number, Streamed: r.stream != nil, env: env, sources: map[string]source{}}
+	r.result = &Result{Files: make([]File, len(req.Path)), Numbered: req.Number, Streamed: r.stream != nil, env: env, sources: map[sourceKey]source{}}
+	r.result.toEnd = req.Limit == nil && req.Range == LineRange{} && req.Symbol == ""
+	if req.Symbol != "" {
+		return r.symbols(ctx)
+	}
 	var errs []error
 	for i, name := range req.Path {
 		f := &r.result.Files[i]
@@ -85,7 +89,7 @@ func (r *reading) file(ctx context.Context, f *File) error {
 		return explain(f.Path, file, err)
 	}
 	if digest != "" {
-		r.result.sources[f.Path] = source{p.Real, digest, span}
+		r.result.sources[f.sourceKey()] = source{p.Real, digest, span}
 	}
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 
 // Request selects the same lines of each file.
 type Request struct {
-	Path     tool.Strings `json:"path"`
+	Path     tool.Strings `json:"path,omitempty"`
+	Symbol   string       `json:"symbol,omitempty"` // Name or Parent.Name, in place of lines; the paths may then be folders, or none
 	Offset   int          `json:"offset,omitempty"` // lines to skip
 	Limit    *int         `json:"limit,omitempty"`  // nil is the style's own; 0 is none
 	Range    LineRange    `json:"range,omitzero"`
@@ -31,7 +32,7 @@ func (r *Request) window(env *tool.Env) (skip, take int, err error) {
 		most = env.Limits().Lines
 	}
 	switch {
-	case len(r.Path) == 0:
+	case len(r.Path) == 0 && r.Symbol == "":
 		return 0, 0, fault.New(fault.Invalid, "name a file to read")
 	case r.Offset < 0:
 		return 0, 0, fault.New(fault.Invalid, "the offset %d is negative; it is the number of lines to skip", r.Offset)

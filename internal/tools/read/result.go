@@ -1,6 +1,10 @@
 package read
 
-import "adze/internal/tool"
+import (
+	"adze/internal/engine/structure"
+	"adze/internal/tool"
+	"adze/internal/tools/outline"
+)
 
 // Result holds the files in the order asked for.
 type Result struct {
@@ -9,13 +13,19 @@ type Result struct {
 	Omitted  int    `json:"omitted,omitempty"` // files at the end for which the budget has no room
 	Streamed bool   `json:"-"`
 
-	env     *tool.Env
-	sources map[string]source // by the path as given
+	Definitions []outline.Definition `json:"definitions,omitempty"` // of a symbol that has several; there are no Files if those do not fit
+	Notes       []string             `json:"notes,omitempty"`
+
+	env        *tool.Env
+	sources    map[sourceKey]source
+	showsPaths bool // the caller did not name the file
+	toEnd      bool // the caller set no end to the lines
 }
 
 // A File is some lines of a text, an image or PDF, or the reason why there is neither.
 type File struct {
 	Path       string `json:"path"`
+	Symbol     string `json:"symbol,omitempty"` // that the lines define
 	Text       string `json:"text"`
 	StartLine  int    `json:"start_line,omitempty"`
 	EndLine    int    `json:"end_line,omitempty"`
@@ -32,6 +42,9 @@ type File struct {
 	Data []byte `json:"data,omitempty"`
 
 	Error *tool.Failure `json:"error,omitempty"`
+
+	symbols      []structure.Symbol // for an outline of the rest
+	outlineBytes int
 
 	column  int  // where the long lines start, if not at 1
 	tail    bool // a cut keeps the last lines

@@ -20,6 +20,8 @@ func (r *Result) WriteNumbered(w *tool.Writer, more func(*File) string) {
 		note := fmt.Sprintf("End of file - total %d lines", f.TotalLines)
 		if f.Truncated {
 			note = more(f)
+		} else if f.Symbol != "" {
+			note = fmt.Sprintf("End of %s - lines %d-%d", f.Symbol, f.StartLine, f.EndLine)
 		}
 		io.WriteString(w, "<file>\n")
 		f.writeNumberedLines(w)
@@ -37,9 +39,16 @@ func moreLines(f *File) string {
 
 // WriteFiles prints the result for an agent. The styles agree but for a file's lines, which text prints.
 func (r *Result) WriteFiles(w *tool.Writer, text func(*tool.Writer, *File)) {
+	for _, note := range r.Notes {
+		w.Aside("(" + note + ")")
+	}
+	if r.isList() {
+		r.writeList(w)
+		return
+	}
 	for i := range r.Files {
 		f := &r.Files[i]
-		if len(r.Files)+r.Omitted > 1 {
+		if r.ShowsHeadings() {
 			fmt.Fprintln(w, f.Heading())
 		}
 		switch {
@@ -51,6 +60,7 @@ func (r *Result) WriteFiles(w *tool.Writer, text func(*tool.Writer, *File)) {
 			w.Media(f.Path, f.MIME, f.Data)
 		default:
 			text(w, f)
+			f.writeOutline(w)
 		}
 		for _, note := range f.notes(w) {
 			w.Aside("(" + note + ")")
@@ -62,7 +72,12 @@ func (r *Result) WriteFiles(w *tool.Writer, text func(*tool.Writer, *File)) {
 }
 
 // Heading stands before each of several files.
-func (f *File) Heading() string { return "--- " + f.Path + " ---" }
+func (f *File) Heading() string {
+	if f.Symbol != "" {
+		return fmt.Sprintf("--- %s:%d-%d ---", f.Path, f.StartLine, f.EndLine)
+	}
+	return "--- " + f.Path + " ---"
+}
 
 // RepeatedNote stands in for a text that the session has.
 func (f *File) RepeatedNote() string {
@@ -159,6 +174,7 @@ func (r *ViewResult) WriteText(w *tool.Writer) {
 		if r.Truncated {
 			w.Note(fmt.Sprintf("Showing lines %d-%d of %d. Use the range [%d, -1] for more.", r.StartLine, r.EndLine, r.TotalLines, r.EndLine+1))
 		}
+		r.writeOutline(w)
 	}
 	for _, note := range r.notes(w) {
 		w.Note(note)

@@ -90,8 +90,11 @@ func (r *ViewResult) Cut(_ context.Context, b *tool.Budget) {
 		r.cutEntries(b)
 		return
 	}
-	whole := r.File
-	b.Fit(1, max(whole.lines(), 1), func(n int) { r.File = whole.keep(n, b.Bytes) })
+	fit := func(whole File) { b.Fit(1, max(whole.lines(), 1), func(n int) { r.File = whole.keep(n, b.Bytes) }) }
+	fit(r.File)
+	if b.Capped() && r.prepareOutline(r.env, true, b.Bytes/outlineShare) {
+		fit(r.File)
+	}
 	if digest := r.source.digest; digest != "" {
 		r.env.UpdateRecord(r.source.real, func(record *session.Record) {
 			record.Know(digest)
