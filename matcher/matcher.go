@@ -58,7 +58,7 @@ func (m *Matcher) MoreLines(dst []Span, buf []byte, from int) (_ []Span, next in
 
 // MoreMatches is MoreLines for Find, and a pattern that SearchesBlocks.
 func (m *Matcher) MoreMatches(dst []Span, buf []byte, from int) (_ []Span, next int) {
-	if m.p.margins != (backtrack.Margins{}) {
+	if m.p.perl != nil || m.p.margins != (backtrack.Margins{}) {
 		return dst, from
 	}
 	return m.matches.MoreMatches(dst, buf, from)

@@ -162,6 +162,28 @@ func TestRequiredPatternsKeepWhatTheBacktrackerMatches(t *testing.T) {
 	}
 }
 
+func TestBlocksHoldTheMatchesOfTheirLines(t *testing.T) {
+	for seed := range uint64(1500) {
+		s := sample.Shared(seed)
+		pattern := s.PerlPattern(int(seed%2)) + []string{"", "", `\Z`, `\G`, `\X`}[s.IntN(5)]
+		p := mustCompile(t, Options{Engine: EngineBacktrack, Word: seed%9 == 0}, pattern)
+		if !p.SearchesBlocks() {
+			continue
+		}
+		m, text, offset := p.NewMatcher(), s.Text(200), 0
+		var want [][]int
+		for line := range bytes.Lines(text) {
+			for _, span := range findAll(m, bytes.TrimSuffix(line, []byte("\n"))) {
+				want = append(want, []int{offset + span[0], offset + span[1]})
+			}
+			offset += len(line)
+		}
+		if got := findAll(m, text); !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("%s in %q: got spans %v, want %v", pattern, text, got, want)
+		}
+	}
+}
+
 func FuzzCompile(f *testing.F) {
 	f.Add(`(?x) (?P<a>\p{Greek}|[\w--\d]){2,3} \b{end}`, []byte("αβ ab\n\xff"), uint8(0))
 	f.Add(`(?<=a)(b)\1\K(?(1)c|\Q.\E)`, []byte("abbc"), uint8(1))

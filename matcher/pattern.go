@@ -79,10 +79,7 @@ func compile(src source) (*Pattern, error) {
 	if src.perl && src.CRLF {
 		p.decisive = false
 	}
-	if automaton != nil && (p.decisive || p.spans) {
-		least, _ := automaton.Lengths()
-		p.solid = least > p.margins.Behind+p.margins.Kept+p.margins.Ahead && (p.spans || !src.NullData)
-	}
+	p.solid = (p.spans || !src.NullData && !(src.perl && src.CRLF)) && isSolid(root, p.spans)
 	p.prepareLinear(context)
 	p.prepareGroups(root, config)
 	return p, nil
@@ -102,6 +99,28 @@ func (p *Pattern) prepareLinear(context nfa.Context) {
 	}
 }
 
+// LookAhead is how far past a hit a multi-line pattern may look while its matches are listed.
+const LookAhead = 128
+
+// isSolid reports whether no match of root is empty, and none depends on where the search starts or on text far behind its lines.
+func isSolid(root *syntax.Node, spans bool) bool {
+	items := root.Items()
+	reported := slices.IndexFunc(items, func(n *syntax.Node) bool { return n.Op == syntax.Keep }) + 1
+	unfit := func(n *syntax.Node) bool {
+		if n.Op == syntax.LookAround && !n.Behind && spans {
+			_, most := n.Subs[0].Lengths()
+			return most >= LookAhead
+		}
+		return n.Op == syntax.Keep || n.Op == syntax.Resume || n.Op == syntax.Grapheme
+	}
+	for i, item := range items {
+		if i != reported-1 && item.Any(unfit) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(items[reported:], func(n *syntax.Node) bool { return !n.CanBeEmpty() })
+}
+
 // isLiterals reports whether n is only plain text, whose automaton is no larger than its spelling.
 func isLiterals(n *syntax.Node) bool {
 	return !n.Any(func(n *syntax.Node) bool {
@@ -116,3 +135,6 @@ func (p *Pattern) SpansLines() bool { return p.spans }
 // SearchesBlocks reports whether no match is empty, and Find in a block of whole lines
 // gives the same matches as in the lines of each hit alone.
 func (p *Pattern) SearchesBlocks() bool { return p.solid }
+
+// Backtracks reports whether Find backtracks. FindLine is then the faster way through text with few matches.
+func (p *Pattern) Backtracks() bool { return p.perl != nil }

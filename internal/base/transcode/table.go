@@ -53,6 +53,10 @@ func (t *table) decode(dst, src []byte, atEOF bool) (written, read int) {
 		ascii := simd.CopyASCII(dst[written:], src[read:])
 		written, read = written+ascii, read+ascii
 		stretch = nextStretch(stretch, ascii)
+		if stretch == 2 && read < len(src) && t.singles[src[read]] != 0 { // as in most Western text
+			written, read = t.singles[src[read]].store(dst, written), read+1
+			continue
+		}
 		w, r := t.decodeKnown(dst[written:], src[read:min(read+stretch, len(src))])
 		if r == 0 && read < len(src) {
 			w, r = t.decodeNew(dst[written:], src[read:], atEOF)

@@ -1,7 +1,6 @@
 package search
 
-// lookAhead is how far past a hit a multi-line pattern may look while its matches are listed.
-const lookAhead = 128
+import "adze/matcher"
 
 // searchWhole reads all of in, for a pattern that can span lines.
 func (s *Searcher) searchWhole(in *input) error {
@@ -90,7 +89,7 @@ func (s *Searcher) reportRun(buf []byte, run Span) bool {
 	scan.countTo(buf, run.Start)
 	h := hit{start: run.Start, end: run.End, line: scan.lines, matches: s.runMatches}
 	if (s.Spans || s.CountOnly) && !s.keepsMatches() {
-		scan.spans, h.matches = s.appendMatches(scan.spans, buf[:min(len(buf), run.End+lookAhead)], run.Start, run.End)
+		scan.spans, h.matches = s.appendMatches(scan.spans, buf[:min(len(buf), run.End+matcher.LookAhead)], run.Start, run.End)
 	}
 	more := s.report(buf, []hit{h}, scan.spans, 0)
 	scan.spans, s.runMatches = scan.spans[:0], 0

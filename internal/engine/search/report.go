@@ -1,6 +1,9 @@
 package search
 
-import "adze/internal/base/simd"
+import (
+	"adze/internal/base/simd"
+	"adze/matcher"
+)
 
 // A reporter takes hits in order, and gives them to the sink with their context.
 type reporter struct {
@@ -74,7 +77,8 @@ func (r *reporter) take(buf []byte, h *hit, spans []Span, number int64) bool {
 		return false
 	}
 	text := buf[h.start:h.end]
-	if r.mmapBinaryCheck && !r.inspect(text, h.start) {
+	nulMatters := !r.CountOnly || r.binary == Quit
+	if r.mmapBinaryCheck && nulMatters && !r.inspect(text, h.start) {
 		return false
 	}
 	lines := int64(1)
@@ -199,7 +203,7 @@ func (r *reporter) replace(buf []byte, start, end int) {
 	l.Replaced, l.ReplacedSpans = l.Replaced[:0], l.ReplacedSpans[:0]
 	text, origin := r.matchable(l.Text), 0
 	if r.multiline && !l.Context {
-		text, origin = buf[:min(len(buf), end+lookAhead)], start
+		text, origin = buf[:min(len(buf), end+matcher.LookAhead)], start
 	}
 	copied := 0
 	for i, span := range l.Spans {

@@ -21,6 +21,7 @@ type scanner struct {
 	skip  *matcher.Matcher
 	hits  []hit
 	spans []Span
+	dense bool // the latest fill found hits close together
 	queue matchQueue
 	more  []matcher.Span // lines, from moreLines
 
@@ -112,9 +113,18 @@ func (s *scanner) fill(buf []byte, from, room int) int {
 		return s.fillInverted(buf, from, room)
 	}
 	from = max(from, s.clear)
-	if s.Spans && s.skip == nil && s.Pattern.SearchesBlocks() {
-		return s.fillFromMatches(buf, from, room)
+	var next int
+	if s.Spans && s.skip == nil && s.Pattern.SearchesBlocks() && (s.dense || !s.Pattern.Backtracks()) {
+		next = s.fillFromMatches(buf, from, room)
+	} else {
+		next = s.fillFromLines(buf, from, room)
 	}
+	const denseGap = 512 // bytes for each hit
+	s.dense = len(s.hits)*denseGap > next-from
+	return next
+}
+
+func (s *scanner) fillFromLines(buf []byte, from, room int) int {
 	for from < len(buf) && len(s.hits) < room {
 		at := s.findLine(buf, from)
 		if at < 0 {

@@ -6,18 +6,24 @@ import (
 	"adze/matcher/internal/syntax"
 )
 
-// run returns the one instruction for a repeat of a class, or for a greedy one like (?:(?!end).)*.
+// run returns the one instruction for a repeat of a class, or for one like (?:(?!end).)*.
 func (c *compiler) run(n *syntax.Node, next path) (in inst, ok bool) {
 	items := n.Subs[0].Items()
 	guard := items[0]
-	guarded := len(items) == 2 && !n.Lazy && guard.Op == syntax.LookAround && guard.Negate && !guard.Behind
+	guarded := len(items) == 2 && guard.Op == syntax.LookAround && guard.Negate && !guard.Behind
 	members := c.classOf(items[len(items)-1])
 	if members == nil || len(items) > 1 && !guarded {
 		return in, false
 	}
 	in = inst{op: opGreedy, next: next.inst, min: n.Min, max: n.Max, class: members, nextFirst: c.intern(next.first)}
+	safe := members.Bytes
+	if guarded {
+		body := c.node(guard.Subs[0], accept())
+		safe = safe.Minus(body.bytes)
+		in.body, in.altFirst, in.shortcut = body.inst, c.intern(body.first), charset.ByteClass(safe)
+	}
 	if n.Lazy {
-		in.op, in.skip = opLazy, new(members.Bytes.Minus(next.bytes))
+		in.op, in.skip = opLazy, new(safe.Minus(next.bytes))
 		return in, true
 	}
 	stops := next.bytes.Intersect(members.Starts)
@@ -28,11 +34,6 @@ func (c *compiler) run(n *syntax.Node, next path) (in inst, ok bool) {
 	in.possessive = n.Min == n.Max || stops.Len() == 0 || n.Min > 0 && after.op == opAssert && c.failsWithin(after.veto, in.members)
 	in.skip = new(charset.AllBytes().Minus(stops))
 	in.echo = echoAfter(next.inst)
-	if guarded {
-		body := c.node(guard.Subs[0], accept())
-		safe := members.Bytes.Minus(body.bytes)
-		in.body, in.altFirst, in.shortcut = body.inst, c.intern(body.first), charset.ByteClass(safe)
-	}
 	return in, true
 }
 

@@ -53,7 +53,7 @@ type inst struct {
 	leading    bool // the repeat with which every match starts: see Machine.Search
 	fold       syntax.Fold
 	next, alt  *inst // nil fails
-	body       *inst // of an opGreedy: if not nil, it stops where this matches
+	body       *inst // of a repeat: if not nil, it stops where this matches
 	echo       *inst // the back-reference that follows an opGreedy, if any
 	slot, from int
 	members    charset.Set // of an opGreedy's class, unless that holds bytes
@@ -69,7 +69,7 @@ type inst struct {
 	// back if it is greedy, and forward if it is lazy.
 	skip *charset.Bytes
 
-	// shortcut spares running body. For an opGreedy it is the members with which
+	// shortcut spares running body. For a repeat it is the members with which
 	// body cannot start, and for a look-around the one character that body is, if any.
 	shortcut *charset.Class
 }

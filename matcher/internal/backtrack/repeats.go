@@ -10,7 +10,7 @@ func (m *Machine) greedy(in *inst, at int) (next *inst, end int) {
 	if in.body == nil {
 		end, count = in.class.Span(m.text, at, in.max)
 	} else {
-		end, count = m.guardedSpan(in, at)
+		end, count = m.guardedSpan(in, at, in.max)
 	}
 	m.Steps += int64(1 + uint(count)/bytesPerStep)
 	if in.leading && m.covered == notReached {
@@ -34,17 +34,21 @@ func (m *Machine) greedy(in *inst, at int) (next *inst, end int) {
 	return in.next, end
 }
 
-// guardedSpan passes the members of a repeat up to where its body matches, and counts them.
-func (m *Machine) guardedSpan(in *inst, at int) (end, count int) {
+// guardedSpan passes up to most members of a repeat, and counts them. It stops where the repeat's body matches.
+func (m *Machine) guardedSpan(in *inst, at, most int) (end, count int) {
 	for {
-		end, safe := in.shortcut.Span(m.text, at, in.max-count)
+		end, safe := in.shortcut.Span(m.text, at, most-count)
 		count += safe
 		width := in.class.Width(m.text, end)
-		if count == in.max || width == 0 || in.altFirst.allows(m.text, end) && m.once(in.body, end) >= 0 || m.Err != nil {
+		if count == most || width == 0 || m.stops(in, end) {
 			return end, count
 		}
 		at, count = end+width, count+1
 	}
+}
+
+func (m *Machine) stops(in *inst, at int) bool {
+	return in.altFirst.allows(m.text, at) && (m.once(in.body, at) >= 0 || m.Err != nil)
 }
 
 // shorten gives back members of a greedy repeat, down to floor, until the rest of the pattern may match.
@@ -77,7 +81,12 @@ func (m *Machine) lazy(in *inst, at int) (next *inst, end int) {
 	if in.leading && m.covered == notReached {
 		m.covered = coversRun
 	}
-	end, count := in.class.Span(m.text, at, in.min)
+	var count int
+	if in.body == nil {
+		end, count = in.class.Span(m.text, at, in.min)
+	} else {
+		end, count = m.guardedSpan(in, at, in.min)
+	}
 	m.Steps += int64(1 + uint(count)/bytesPerStep)
 	switch {
 	case count < in.min:
@@ -93,7 +102,7 @@ func (m *Machine) lazy(in *inst, at int) (next *inst, end int) {
 func (m *Machine) lengthen(in *inst, at, most int) (next *inst, end int) {
 	for text := m.text; most > 0; {
 		width := in.class.Width(text, at)
-		if width == 0 {
+		if width == 0 || in.body != nil && m.stops(in, at) {
 			break
 		}
 		at, most = at+width, most-1

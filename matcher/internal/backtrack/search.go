@@ -71,7 +71,7 @@ func (c *compiler) readOpening() (blockers charset.Bytes) {
 		case in.op == opMark:
 			startMatters = startMatters || c.referenced[in.slot/2]
 			c.doubled = c.doubled || isDoubled(in)
-		case (in.op == opGreedy || in.op == opLazy) && in.max == syntax.Unbounded && (!startMatters || c.failsWithin(looks, in.members)):
+		case (in.op == opGreedy || in.op == opLazy && in.body == nil) && in.max == syntax.Unbounded && (!startMatters || c.failsWithin(looks, in.members)):
 			in.leading, c.leading, next = true, in.class, nil
 		default:
 			next = nil

@@ -58,6 +58,7 @@ type step struct {
 type Program struct {
 	steps     []step
 	result    int
+	newlines  int                    // the step for the ends of lines
 	lines     int                    // the step for the ends of the lines that hold a result
 	suspects  int                    // the step for bytes that void the result for their line, or 0
 	lateBy    int                    // bytes by which such a mark may follow the start of its character
@@ -99,7 +100,7 @@ func compile(root *syntax.Node, terminator byte, known *blocks) *Program {
 	}
 	cost, newlines := prefilter.VectorCost(c.Cost), c.lineLook(syntax.EndLine)
 	reach := c.emit(step{kind: spread, a: ref{step: c.result}, b: c.logic(simd.Xor, newlines, ref{})})
-	c.lines, c.Cost = c.logic(simd.And, reach, newlines).step, cost
+	c.newlines, c.lines, c.Cost = newlines.step, c.logic(simd.And, reach, newlines).step, cost
 	if known != nil {
 		c.suspects, c.lateBy = c.or(c.unknown(), c.exceptions).step, 2
 	} else if c.wide != (charset.Bytes{}) {

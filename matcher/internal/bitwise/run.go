@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"adze/internal/base/simd"
+	"adze/matcher/internal/prefilter"
 )
 
 // A block is whole lines, about blockSize of them in bytes. A line beyond maxBlock is left to the automaton.
@@ -80,6 +81,30 @@ func (r *Runner) Next(buf []byte, at int) (pos int, sure bool) {
 		at += len(text)
 	}
 	return -1, false
+}
+
+// MoreLines appends the lines of the last block that surely match, from the one at at up to the
+// first that is in doubt. It returns the start of the line behind them.
+func (r *Runner) MoreLines(dst []prefilter.Span, buf []byte, at int) (_ []prefilter.Span, next int) {
+	from := at - r.start
+	if !r.covers(buf, at) || !bytes.HasPrefix(buf[at:], r.block[from:]) {
+		return dst, at
+	}
+	r.current.make(r.current.newlines, r.block)
+	newlines := r.current.stream(r.current.newlines)
+	for from < len(r.block) {
+		pos, sure := r.first(from, len(r.block))
+		if !sure || pos >= len(r.block) {
+			break
+		}
+		end := newlines.Next(from)
+		if end < pos {
+			from, end = from+simd.LastIndexByte(r.block[from:pos], '\n')+1, newlines.Next(pos)
+		}
+		end = min(end+1, len(r.block))
+		dst, from = append(dst, prefilter.Span{Start: r.start + from, End: r.start + end}), end
+	}
+	return dst, r.start + from
 }
 
 // Count returns the number of matching lines in the first size bytes of text, unless it cannot be sure.

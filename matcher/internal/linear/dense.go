@@ -41,7 +41,17 @@ func (s *Searcher) MoreMatches(dst []prefilter.Span, buf []byte, from int) (_ []
 
 // MoreLines is MoreMatches for FindLine. from and next are the starts of lines.
 func (s *Searcher) MoreLines(dst []prefilter.Span, buf []byte, from int) (_ []prefilter.Span, next int) {
+	c := &s.chooser
+	if c.bitwise != nil && s.gap <= denseGap {
+		dst, next = s.bitwiseRunner().MoreLines(dst, buf, from)
+		c.passed += next - from
+		return dst, next
+	}
 	s.list(buf, from)
+	if c.filter != nil { // bit streams find lines at next to no cost for each
+		c.paid += hitCost + listedCost*len(s.batch)
+		s.direct = s.direct && c.paid <= roundCost
+	}
 	near := buf[:min(len(buf), from+2*batchSize)] // a long line is left to the caller
 	for _, match := range s.batch {
 		if match.Start < from {

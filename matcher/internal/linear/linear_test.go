@@ -91,6 +91,26 @@ func lineEnds(find func(buf []byte, from int) int, text []byte) (ends []int) {
 	return ends
 }
 
+// lineEndsInBatches is lineEnds with the help of MoreLines.
+func lineEndsInBatches(t *testing.T, s *Searcher, text []byte) []int {
+	var more []prefilter.Span
+	return lineEnds(func(buf []byte, from int) int {
+		if len(more) == 0 {
+			at := s.FindLine(buf, from)
+			if at >= 0 {
+				more, _ = s.MoreLines(nil, buf, s.LineEnd(buf, at))
+			}
+			return at
+		}
+		line := more[0]
+		more = more[1:]
+		if buf[line.Start-1] != '\n' || s.LineEnd(buf, line.Start) != line.End {
+			t.Errorf("%v is no line", line)
+		}
+		return line.Start
+	}, text)
+}
+
 // searchers returns one that chooses, one that changes its strategy at every chance, one held to each
 // strategy, and one that uses the backtracker in place of the DFA.
 func searchers(newSearcher func(*Program) *Searcher, p *Program) []*Searcher {
@@ -135,6 +155,9 @@ func checkWays(t *testing.T, pattern string, cacheLimit int, texts ...[]byte) {
 		for i, s := range lines {
 			if got := lineEnds(s.FindLine, text); !slices.Equal(got, wantLines) {
 				t.Fatalf("line searcher %d for %s in %.300q:\n got %.300s\nwant %.300s", i, pattern, text, fmt.Sprint(got), fmt.Sprint(wantLines))
+			}
+			if got := lineEndsInBatches(t, s, text); !slices.Equal(got, wantLines) {
+				t.Fatalf("line searcher %d for %s in batches of %.300q:\n got %.300s\nwant %.300s", i, pattern, text, fmt.Sprint(got), fmt.Sprint(wantLines))
 			}
 			if got := s.CountLines(text); got != len(wantLines) {
 				t.Fatalf("line searcher %d for %s in %.300q: counted %d lines, want %d", i, pattern, text, got, len(wantLines))

@@ -1,6 +1,8 @@
 package linear
 
 import (
+	"math"
+
 	"adze/internal/base/simd"
 	"adze/matcher/internal/bitwise"
 	"adze/matcher/internal/nfa"
@@ -40,12 +42,8 @@ func (s *Searcher) CountLines(buf []byte) (count int) {
 		}
 		at, count = s.LineEnd(buf, pos), count+1
 		s.chooser.passed += at - pos
-		if s.chooser.filter != nil {
-			s.found, at = s.MoreLines(s.found[:0], buf, at)
-			count += len(s.found)
-			s.chooser.paid += hitCost + listedCost*len(s.found)
-			s.direct = s.direct && !s.chooser.due()
-		}
+		s.found, at = s.MoreLines(s.found[:0], buf, at)
+		count += len(s.found)
 	}
 	return count
 }
@@ -74,11 +72,12 @@ func (s *Searcher) mark(buf []byte, at int) (int, nfa.Outcome) {
 		if pos < 0 {
 			return len(buf), nfa.None
 		} else if sure {
-			s.end = pos
+			s.end, s.gap = pos, pos-at
 			return pos, nfa.Found
 		}
 		at += simd.LastIndexByte(buf[at:pos], '\n') + 1
 	}
+	s.gap = math.MaxInt
 	end := s.LineEnd(buf, pos)
 	next, outcome := s.confirm(buf[:end], at, end)
 	if end < len(buf) && (outcome != nfa.Found || s.end == end) {

@@ -67,13 +67,13 @@ func (c *rowCheck) judge(buf []byte, pos int, rows uint64) int {
 }
 
 type needleFilter struct {
-	needle  simd.Needle
-	literal string // see literalOf
+	needle simd.Needle
+	word   shortWord
 	rowCheck
 }
 
 func newNeedleFilter(needle simd.Needle, check rowCheck) *needleFilter {
-	return &needleFilter{needle, literalOf(&check), check}
+	return &needleFilter{needle, shortWordOf(&check), check}
 }
 
 func (f *needleFilter) Next(buf []byte, at int) (pos, end int) {
@@ -81,7 +81,11 @@ func (f *needleFilter) Next(buf []byte, at int) (pos, end int) {
 	if pos < 0 {
 		return -1, Miss
 	}
-	return at + pos, f.judge(buf, at+pos, 1<<len(f.rows)-1)
+	pos += at
+	if f.word.starts(buf[pos:]) {
+		return pos, pos + f.word.length
+	}
+	return pos, f.judge(buf, pos, 1<<len(f.rows)-1)
 }
 
 type teddyFilter struct {
@@ -90,8 +94,11 @@ type teddyFilter struct {
 	rowCheck
 }
 
-func (f *teddyFilter) Next(buf []byte, at int) (pos, end int) {
-	pos, passed := f.teddy.Next(buf, at, len(buf))
+func (f *teddyFilter) Next(buf []byte, at int) (pos, end int) { return f.within(buf, at, len(buf)) }
+
+// within is Next for the positions before limit.
+func (f *teddyFilter) within(buf []byte, at, limit int) (pos, end int) {
+	pos, passed := f.teddy.Next(buf, at, limit)
 	var rows uint64
 	for ; passed != 0; passed &= passed - 1 {
 		rows |= f.members[bits.TrailingZeros8(passed)%buckets]

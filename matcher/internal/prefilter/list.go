@@ -1,6 +1,11 @@
 package prefilter
 
-import "adze/internal/base/simd"
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"adze/internal/base/simd"
+)
 
 // A Span is a match, or a line.
 type Span struct{ Start, End int }
@@ -17,11 +22,11 @@ func (f *needleFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, ne
 	count, next := f.needle.List(buf[at:limit], &found)
 	for _, offset := range found[:count] {
 		pos := at + int(offset)
-		end := pos + len(f.literal)
-		if f.literal == "" || end > len(buf) || string(buf[pos:end]) != f.literal {
-			end = f.judge(buf, pos, 1<<len(f.rows)-1)
+		if f.word.starts(buf[pos:]) {
+			dst = append(dst, Span{pos, pos + f.word.length})
+			continue
 		}
-		switch end {
+		switch end := f.judge(buf, pos, 1<<len(f.rows)-1); end {
 		case Maybe:
 			return dst, pos, misses
 		case Miss:
@@ -33,17 +38,55 @@ func (f *needleFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, ne
 	return dst, at + next, misses
 }
 
-// literalOf returns the text that c accepts, if that is just one and needs no looks.
-func literalOf(c *rowCheck) string {
-	if len(c.rows) > 1 || !c.rows[0].exact || c.before|c.after != 0 {
-		return ""
-	}
-	var text []byte
-	for _, place := range c.rows[0].places {
-		if place.Len() != 1 {
-			return ""
+func (f *teddyFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, next, misses int) {
+	return listByNext(dst, at, limit, func(at int) (int, int) { return f.within(buf, at, limit) })
+}
+
+func (f *runFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, next, misses int) {
+	return listByNext(dst, at, limit, func(at int) (int, int) { return f.within(buf, at, limit) })
+}
+
+func listByNext(dst []Span, at, limit int, find func(at int) (pos, end int)) (_ []Span, next, misses int) {
+	for at < limit {
+		switch pos, end := find(at); {
+		case pos < 0:
+			at = limit
+		case end == Maybe:
+			return dst, pos, misses
+		case end == Miss:
+			at, misses = pos+1, misses+1
+		default:
+			dst, at = append(dst, Span{pos, end}), end
 		}
-		text = append(text, place.First())
 	}
-	return string(text)
+	return dst, at, misses
+}
+
+// A shortWord is a whole match that two comparisons confirm. If its length is 0 there is none.
+type shortWord struct {
+	want, ignore [2]uint64
+	length       int
+}
+
+func shortWordOf(c *rowCheck) shortWord {
+	places := c.rows[0].places
+	w := shortWord{[2]uint64{^uint64(0), ^uint64(0)}, [2]uint64{^uint64(0), ^uint64(0)}, len(places)}
+	if len(c.rows) > 1 || !c.rows[0].exact || c.before|c.after != 0 || len(places) > 16 {
+		return shortWord{}
+	}
+	for i, place := range places {
+		probe := probeFor(place)
+		if place.Len() != 1<<bits.OnesCount8(probe.Ignore) {
+			return shortWord{}
+		}
+		w.want[i/8] ^= uint64(^probe.Byte) << (i % 8 * 8)
+		w.ignore[i/8] ^= uint64(^probe.Ignore) << (i % 8 * 8)
+	}
+	return w
+}
+
+// starts may say no near the end of the text.
+func (w *shortWord) starts(text []byte) bool {
+	return w.length > 0 && len(text) >= 16 &&
+		binary.LittleEndian.Uint64(text)|w.ignore[0] == w.want[0] && binary.LittleEndian.Uint64(text[8:])|w.ignore[1] == w.want[1]
 }

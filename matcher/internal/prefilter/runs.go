@@ -31,10 +31,13 @@ func runPlans(n *syntax.Node, e *edges) []Plan {
 	}}}
 }
 
-func (f *runFilter) Next(buf []byte, at int) (pos, end int) {
-	pos = f.others.Skip(buf, min(at, len(buf)), len(buf))
+func (f *runFilter) Next(buf []byte, at int) (pos, end int) { return f.within(buf, at, len(buf)) }
+
+// within is Next for the positions before limit.
+func (f *runFilter) within(buf []byte, at, limit int) (pos, end int) {
+	pos = f.others.Skip(buf, at, limit)
 	switch {
-	case pos == len(buf):
+	case pos >= limit:
 		return -1, Miss
 	case !f.opens(buf, pos):
 		return pos, Miss
