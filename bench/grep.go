@@ -46,9 +46,18 @@ func (b *bench) grep(dir string, args ...string) job {
 
 func ripgrep(dir string, args ...string) job { return command(dir, append([]string{"rg"}, args...)...) }
 
+// piped turns a last argument <FILE into a pipe from that file.
+func piped(j job) job {
+	last := len(j.argv) - 1
+	if file, ok := strings.CutPrefix(j.argv[last], "<"); ok && last > 1 && !strings.HasPrefix(j.argv[last-1], "-") {
+		j.argv = append([]string{"sh", "-c", `cat "$0" | "$@"`, file}, j.argv[:last]...)
+	}
+	return j
+}
+
 // raceRipgrep races a search, after checking that both print the same lines. JSON holds timings, and is not compared.
 func (b *bench) raceRipgrep(dir string, w workload) (result, error) {
-	ours, theirs := b.grep(dir, w.args...), ripgrep(dir, w.args...)
+	ours, theirs := piped(b.grep(dir, w.args...)), piped(ripgrep(dir, w.args...))
 	got, err := b.printed(ours)
 	if err != nil {
 		return result{}, err
@@ -96,13 +105,13 @@ type row struct {
 
 // ugrep returns the nearest search in ugrep, if it is installed and has the flags.
 func ugrep(dir string, w workload) (job, bool) {
-	if _, err := exec.LookPath("ugrep"); err != nil || w.group == "list" || w.group == "other" {
+	if _, err := exec.LookPath("ugrep"); err != nil || w.group == "list" || w.group == "core" || w.group == "other" {
 		return job{}, false
 	}
 	return command(dir, append([]string{"ugrep", "-r", "-I", "--ignore-files"}, w.args...)...), true
 }
 
-// tableSuite prints Markdown. The folder of corpora holds linux, go and big/drivers.txt, as bench/corpora makes them.
+// tableSuite prints Markdown. The folder of corpora holds linux, go, big and text, as bench/corpora makes them.
 func tableSuite(b *bench, args []string) error {
 	if len(args) == 0 {
 		return errors.New("name the folder of corpora; bench/corpora makes one")

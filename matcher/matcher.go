@@ -4,10 +4,8 @@ import (
 	"bytes"
 
 	"adze/internal/base/simd"
-	"adze/matcher/internal/backtrack"
 	"adze/matcher/internal/linear"
 	"adze/matcher/internal/nfa"
-	"adze/matcher/internal/prefilter"
 )
 
 // A Matcher searches for one Pattern. It holds caches, so each goroutine needs its own.
@@ -45,7 +43,7 @@ func (m *Matcher) FindLine(buf []byte, from int) int {
 }
 
 // A Span is the place of a match, or of a line with its terminator.
-type Span = prefilter.Span
+type Span = nfa.Span
 
 // MoreLines appends the next lines that FindLine would find from from, the end of the line that it has
 // just found, as far as they are cheap to find. It may append none. It returns where to go on.
@@ -58,10 +56,16 @@ func (m *Matcher) MoreLines(dst []Span, buf []byte, from int) (_ []Span, next in
 
 // MoreMatches is MoreLines for Find, and a pattern that SearchesBlocks.
 func (m *Matcher) MoreMatches(dst []Span, buf []byte, from int) (_ []Span, next int) {
-	if m.p.perl != nil || m.p.margins != (backtrack.Margins{}) {
+	margins := &m.p.margins
+	if m.p.perl != nil || margins.Behind > 0 || margins.Ahead > 0 {
 		return dst, from
 	}
-	return m.matches.MoreMatches(dst, buf, from)
+	had := len(dst)
+	dst, next = m.matches.MoreMatches(dst, buf, from)
+	for i := had; margins.Kept > 0 && i < len(dst); i++ {
+		dst[i].Start += margins.Kept
+	}
+	return dst, next
 }
 
 // CountLines returns the number of lines in buf that FindLine would find, at less cost for each.

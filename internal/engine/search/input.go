@@ -10,8 +10,9 @@ const (
 	// bufferSize is ripgrep's. It decides which lines before a NUL are still searched.
 	bufferSize = 64 << 10
 
-	hugeBuffer = 2 << 20  // beyond which a buffer serves only one file
-	maxRead    = 16 << 20 // so that a search can be stopped between two reads
+	hugeBuffer = 2 << 20   // beyond which a buffer serves only one file
+	maxRead    = 16 << 20  // so that a search can be stopped between two reads
+	busyPipe   = 512 << 10 // bytes, after which a pipe is widened
 )
 
 // An input is a reader, and the buffer that holds the part of it at hand.
@@ -20,6 +21,9 @@ type input struct {
 	buf  []byte // its length is what has been read
 	huge bool   // buf is from growHuge
 	eof  bool
+
+	pipe  io.Reader // the source, if it is live and not yet widened
+	total int       // read until then
 }
 
 // read reads once into the buffer's free room, which it makes first if there is none.
@@ -31,6 +35,13 @@ func (in *input) read() error {
 	}
 	n, err := in.Reader.Read(in.buf[len(in.buf):min(len(in.buf)+maxRead, cap(in.buf))])
 	in.buf = in.buf[:len(in.buf)+n]
+	if in.pipe != nil {
+		in.total += n
+		if in.total >= busyPipe {
+			widenPipe(in.pipe)
+			in.pipe = nil
+		}
+	}
 	in.eof = errors.Is(err, io.EOF)
 	if in.eof {
 		return nil

@@ -47,6 +47,10 @@ func (s *Searcher) searchMapped(in *input, skip int) (tried bool, err error) {
 		s.inspect(in.buf, 0)
 	}
 	p := &pieces{Searcher: s, data: data, mapping: mapping, resume: -1}
+	if p.missesInOneLine() {
+		s.Bytes = int64(len(data))
+		return true, nil
+	}
 	if err := p.run(); err != nil || p.resume < 0 {
 		return true, err
 	}
@@ -76,6 +80,7 @@ type piece struct {
 type pieces struct {
 	*Searcher
 	data, mapping []byte
+	firstMatch    int // one more than an offset in the first matching line, if that is known
 
 	mu        sync.Mutex
 	freed     sync.Cond
@@ -92,6 +97,17 @@ type pieces struct {
 	lines  int64 // in the pieces reported
 	resume int   // where a piece with a NUL starts, or -1
 	err    error
+}
+
+// missesInOneLine searches a file that starts with a huge line, as a minified one does, and reports
+// whether it has no hit. If so, the end of that line need not be found, which would be a second pass.
+func (p *pieces) missesInOneLine() bool {
+	if p.Invert || p.Passthru || p.Spans || p.binary != AsText && !p.mmapBinaryCheck ||
+		simd.IndexByte(p.data[:min(pieceSize, len(p.data))], p.Terminator) >= 0 {
+		return false
+	}
+	p.firstMatch = p.scan.findLine(p.data, 0) + 1
+	return p.firstMatch == 0
 }
 
 func (p *pieces) run() error {
@@ -163,6 +179,9 @@ func (p *pieces) scanPiece(scan *scanner, c *piece, n int) error {
 		c.noNUL = 0
 	}
 	buf := p.data[:c.end]
+	if n == 0 && p.firstMatch <= c.end {
+		scan.ahead = p.firstMatch
+	}
 	c.hasNUL = p.binary != AsText && !p.mmapBinaryCheck && (tailHasNUL || simd.IndexByte(buf[c.start:to], 0) >= 0)
 	if c.hasNUL {
 		return nil

@@ -27,7 +27,7 @@ type scanner struct {
 
 	counted int   // the offset up to which terminators are counted
 	lines   int64 // and their number
-	ahead   int   // under Invert, one more than an offset in the next line that matches, or 0
+	ahead   int   // one more than an offset in the next line that matches, or 0
 	clear   int   // no line before this offset matches
 	tail    int   // this offset is known to lie in the buffer's last line
 }
@@ -45,6 +45,10 @@ func newScanner(ctx context.Context, opts *Options) scanner {
 
 // findLine returns an offset inside the first matching line at or after from, or -1.
 func (s *scanner) findLine(buf []byte, from int) int {
+	if at := s.ahead - 1; at >= from {
+		s.ahead = 0
+		return at
+	}
 	at := s.matcher.FindLine(buf, from)
 	for s.skip != nil && at >= 0 {
 		end := lineEnd(buf, at, s.Terminator)
@@ -92,7 +96,7 @@ func lineEnd(buf []byte, at int, terminator byte) int {
 }
 
 // pollBytes is how much of one line is passed between two polls.
-const pollBytes = 4 << 20
+const pollBytes = 2 << 20
 
 // lineEnd is the function of that name, but polls, and does not pass the tail again.
 func (s *scanner) lineEnd(buf []byte, at int) int {

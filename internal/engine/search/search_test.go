@@ -4,6 +4,7 @@ package search
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
 
@@ -143,8 +145,9 @@ func TestEveryPathAgreesWithTheReference(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			text, opts := randomText(r), randomOptions(r)
-			pattern := []string{"rare", "rare|bbb", "^$", `\bab+$`, "^ab", "b", "absent"}[r.IntN(7)]
-			opts.Pattern = compile(t, pattern, matcher.Options{})
+			pattern := []string{"rare", "rare|bbb", "^$", `\bab+$`, "^ab", "b", "absent", `a[ab]*`, `-+ `}[r.IntN(9)]
+			// A look-ahead that always holds brings in the backtracker.
+			opts.Pattern = compile(t, []string{"", "", "", "(?!z)"}[seed%4]+pattern, matcher.Options{Engine: matcher.EngineAuto})
 			want, hits := reference(text, regexp.MustCompile(pattern), opts)
 			mapAllInPiecesOf(t, []int{61, 1000, 4096, 40000}[r.IntN(4)])
 			file := onDisk(t, text)
@@ -162,6 +165,53 @@ func TestEveryPathAgreesWithTheReference(t *testing.T) {
 				t.Error("the file was not mapped")
 			}
 		})
+	}
+}
+
+func TestOneHugeLine(t *testing.T) {
+	mapAllInPiecesOf(t, 4096)
+	long := strings.Repeat("-", hugeBuffer)
+	for _, text := range []string{long, long + "hit", "hit" + long + "hit\nhit", long + "\nhit\n"} {
+		for _, opts := range []*Options{{Numbers: true}, {Spans: true}, {CountOnly: true}, {Invert: true}} {
+			opts.Pattern, opts.Terminator = compile(t, "hit", matcher.Options{}), '\n'
+			want, hits := reference([]byte(text), regexp.MustCompile("hit"), opts)
+			for _, reader := range []io.Reader{strings.NewReader(text), onDisk(t, []byte(text))} {
+				sink := &transcript{opts: opts}
+				outcome, err := New(t.Context(), opts, sink).Search(Source{Reader: reader, Binary: Convert, MmapBinaryCheck: true})
+				if err != nil || outcome.Hits != hits || outcome.Bytes != int64(len(text)) || !slices.Equal(sink.lines, want) {
+					t.Errorf("%T, %+v: got %+v and %v, want %d hits", reader, *opts, outcome, err, hits)
+				}
+			}
+		}
+	}
+}
+
+// A lateContext ends once it has been asked a few times.
+type lateContext struct {
+	context.Context
+	asked atomic.Int32
+}
+
+func (c *lateContext) Err() error {
+	if c.asked.Add(1) > 2 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestASearchEndsInsideOneLine(t *testing.T) {
+	mapAllInPiecesOf(t, 4096)
+	file := onDisk(t, bytes.Repeat([]byte("ab"), 5<<20))
+	for pattern, engine := range map[string]matcher.Options{
+		`x`: {}, `b`: {}, `a.*\d`: {}, `x\n`: {Multiline: true}, `a[^x]*\d`: {Multiline: true}, `(a|b)\1`: {Engine: matcher.EngineBacktrack, Multiline: true},
+	} {
+		opts := &Options{Pattern: compile(t, pattern, engine), Terminator: '\n', Threads: 1, Spans: pattern == "b"}
+		sink := &transcript{opts: opts}
+		_, _ = file.Seek(0, io.SeekStart)
+		_, err := New(&lateContext{Context: t.Context()}, opts, sink).Search(Source{Reader: file})
+		if !errors.Is(err, context.DeadlineExceeded) || sink.lines != nil {
+			t.Errorf("%s: got %d lines and %v", pattern, len(sink.lines), err)
+		}
 	}
 }
 

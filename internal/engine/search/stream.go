@@ -17,6 +17,9 @@ func (s *Searcher) search(src Source) error {
 	}
 	in := input{Source: src, buf: s.buf[:0]}
 	defer in.free()
+	if src.Live {
+		in.pipe = src.Reader
+	}
 	for !in.eof && (len(in.buf) == 0 || len(in.buf) < markLength && in.buf[0] >= 0xEF) {
 		if err := in.read(); err != nil {
 			return err

@@ -78,6 +78,11 @@ func (w *worker) searchStream(e *walker.Entry, src search.Source) error {
 	if name != walker.Stdin && w.env.Agent() {
 		return fault.New(fault.Invalid, "%s is a FIFO, socket or device, not a regular file", name)
 	}
+	src.MmapBinaryCheck, src.Live = false, true
+	if name == walker.Stdin && w.ctx.Done() == nil {
+		src.Reader = w.console.Stdin // as it is, so that the search can tell a pipe
+		return w.searchOpen(e, src)
+	}
 	open := func() (io.ReadCloser, error) {
 		if name == walker.Stdin {
 			return io.NopCloser(w.console.Stdin), nil
@@ -92,7 +97,7 @@ func (w *worker) searchStream(e *walker.Entry, src search.Source) error {
 		return err
 	}
 	defer r.Close()
-	src.Reader, src.MmapBinaryCheck, src.Live = r, false, true
+	src.Reader = r
 	return w.searchOpen(e, src)
 }
 

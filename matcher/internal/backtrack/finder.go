@@ -43,7 +43,8 @@ func (m *Machine) Find(p *Prefilter, at int, stepsPerByte int64) nfa.Outcome {
 	for p != nil && !m.atLine && !m.atOrigin && at <= len(text) {
 		floor := max(at-p.behind, 0)
 		pos, verdict := prefilter.Next(p.filter, text, floor, m.Poll)
-		for pos >= 0 && verdict <= prefilter.Miss {
+		for pos >= 0 && verdict <= prefilter.Miss && m.step() {
+			m.limit++ // a false alarm is no backtracking
 			pos, verdict = prefilter.Next(p.filter, text, pos+1, m.Poll)
 		}
 		if pos < 0 {
@@ -54,6 +55,9 @@ func (m *Machine) Find(p *Prefilter, at int, stepsPerByte int64) nfa.Outcome {
 		next, outcome := m.Search(start, pos+p.behind, stepsPerByte)
 		if outcome != nfa.Idle {
 			return outcome
+		}
+		if !m.step() {
+			return nfa.GaveUp
 		}
 		at = next
 	}

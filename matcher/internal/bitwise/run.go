@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"adze/internal/base/simd"
-	"adze/matcher/internal/prefilter"
+	"adze/matcher/internal/nfa"
 )
 
 // A block is whole lines, about blockSize of them in bytes. A line beyond maxBlock is left to the automaton.
@@ -85,7 +85,7 @@ func (r *Runner) Next(buf []byte, at int) (pos int, sure bool) {
 
 // MoreLines appends the lines of the last block that surely match, from the one at at up to the
 // first that is in doubt. It returns the start of the line behind them.
-func (r *Runner) MoreLines(dst []prefilter.Span, buf []byte, at int) (_ []prefilter.Span, next int) {
+func (r *Runner) MoreLines(dst []nfa.Span, buf []byte, at int) (_ []nfa.Span, next int) {
 	from := at - r.start
 	if !r.covers(buf, at) || !bytes.HasPrefix(buf[at:], r.block[from:]) {
 		return dst, at
@@ -102,7 +102,7 @@ func (r *Runner) MoreLines(dst []prefilter.Span, buf []byte, at int) (_ []prefil
 			from, end = from+simd.LastIndexByte(r.block[from:pos], '\n')+1, newlines.Next(pos)
 		}
 		end = min(end+1, len(r.block))
-		dst, from = append(dst, prefilter.Span{Start: r.start + from, End: r.start + end}), end
+		dst, from = append(dst, nfa.Span{Start: r.start + from, End: r.start + end}), end
 	}
 	return dst, r.start + from
 }

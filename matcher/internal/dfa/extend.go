@@ -9,11 +9,28 @@ import (
 // Anchored returns the end of the leftmost-first match that starts at buf[at],
 // or else how far it had to look.
 func (d *DFA) Anchored(buf []byte, at int) (int, nfa.Outcome) {
-	row := d.idle
-	if d.prog.Looks != 0 {
-		row += d.starts[d.prog.KindBefore(buf, at)]
+	// Most matches are short, and end on a known move.
+	near := buf[:min(len(buf), at+checkEvery)]
+	row, stop, end := d.runOn(near, d.anchoredRow(buf, at), at, -1)
+	d.passed(stop - at)
+	if stop < len(near) {
+		switch move := d.moves[row+int32(d.columns[near[stop]])]; {
+		case move == lastMatch:
+			return stop, nfa.Found
+		case move == dead && end >= 0:
+			return end, nfa.Found
+		case move == dead:
+			return stop, nfa.None
+		}
 	}
-	return d.extend(buf, row, at, -1)
+	return d.extend(buf, row, stop, end)
+}
+
+func (d *DFA) anchoredRow(buf []byte, at int) int32 {
+	if d.prog.Looks == 0 {
+		return d.idle
+	}
+	return d.idle + d.starts[d.prog.KindBefore(buf, at)]
 }
 
 // A checkpoint is a state at the first character from a multiple of checkEvery on.

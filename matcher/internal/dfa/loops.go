@@ -3,7 +3,7 @@ package dfa
 import "adze/matcher/internal/charset"
 
 // maxSkip bounds one skip, so that a search polls.
-const maxSkip = 4 << 20
+const maxSkip = 1 << 20
 
 // loop returns the bytes on which the state at row makes the move that it makes on c,
 // if that is known to lead back to row. A vector kernel then passes them, as for .* on a long line.

@@ -4,11 +4,13 @@ package linear
 
 import (
 	"adze/internal/base/simd"
+	"adze/matcher/internal/nfa"
 	"adze/matcher/internal/prefilter"
 )
 
 const (
 	denseGap  = 1 << 10 // bytes up to a match, below which a batch is tried
+	triesGap  = 48      // likewise for a batch from the DFA, which looks at each of them
 	batchSize = 8 << 10 // bytes
 )
 
@@ -16,7 +18,7 @@ const (
 func (s *Searcher) list(buf []byte, from int) (next int) {
 	c := &s.chooser
 	s.batch = s.batch[:0]
-	if c.lister == nil || !s.exact || s.gap > denseGap || c.paid > roundCost {
+	if c.lister == nil || !s.filtered || s.gap > denseGap || c.paid > roundCost {
 		return from
 	}
 	var misses int
@@ -29,7 +31,10 @@ func (s *Searcher) list(buf []byte, from int) (next int) {
 
 // MoreMatches appends the matches that Find would give in turn from from, the end of its last, as
 // far as they are cheap to find. It may append none. No other starts before next.
-func (s *Searcher) MoreMatches(dst []prefilter.Span, buf []byte, from int) (_ []prefilter.Span, next int) {
+func (s *Searcher) MoreMatches(dst []nfa.Span, buf []byte, from int) (_ []nfa.Span, next int) {
+	if !s.filtered {
+		return s.tryEachStart(dst, buf, from)
+	}
 	next = s.list(buf, from)
 	for _, match := range s.batch {
 		if match.Start >= from {
@@ -39,8 +44,30 @@ func (s *Searcher) MoreMatches(dst []prefilter.Span, buf []byte, from int) (_ []
 	return dst, max(from, next)
 }
 
+// tryEachStart is MoreMatches by the DFA.
+func (s *Searcher) tryEachStart(dst []nfa.Span, buf []byte, from int) (_ []nfa.Span, next int) {
+	const pause = 1 << 10 // matches after a batch that did not pay
+	s.paused = max(s.paused-1, 0)
+	if s.gap > triesGap || s.paused > 0 || s.resting > 0 || s.turn > 0 {
+		return dst, from
+	}
+	had := len(dst)
+	dst, next, wasteful := s.forwardDFA().List(dst, buf, from, min(from+batchSize, len(buf)))
+	unmatched := next - from
+	for _, match := range dst[had:] {
+		unmatched -= match.End - match.Start
+	}
+	if wasteful || unmatched > 2*triesGap*(len(dst)-had+1) {
+		s.paused = pause
+	}
+	if s.forward.Overspent() {
+		s.turn = stepsInTurn
+	}
+	return dst, next
+}
+
 // MoreLines is MoreMatches for FindLine. from and next are the starts of lines.
-func (s *Searcher) MoreLines(dst []prefilter.Span, buf []byte, from int) (_ []prefilter.Span, next int) {
+func (s *Searcher) MoreLines(dst []nfa.Span, buf []byte, from int) (_ []nfa.Span, next int) {
 	c := &s.chooser
 	if c.bitwise != nil && s.gap <= denseGap {
 		dst, next = s.bitwiseRunner().MoreLines(dst, buf, from)
@@ -67,7 +94,7 @@ func (s *Searcher) MoreLines(dst []prefilter.Span, buf []byte, from int) (_ []pr
 			break
 		}
 		from = start + length + 1
-		dst = append(dst, prefilter.Span{Start: start, End: from})
+		dst = append(dst, nfa.Span{Start: start, End: from})
 	}
 	return dst, from
 }

@@ -12,7 +12,6 @@ import (
 
 	"adze/matcher/internal/charset"
 	"adze/matcher/internal/nfa"
-	"adze/matcher/internal/prefilter"
 	"adze/matcher/internal/sample"
 	"adze/matcher/internal/syntax"
 )
@@ -68,7 +67,7 @@ func spansInBatches(s *Searcher, text []byte) (all [][2]int) {
 		}
 		all, from = append(all, [2]int{start, end}), max(end, start+1)
 		if start < end {
-			var more []prefilter.Span
+			var more []nfa.Span
 			more, from = s.MoreMatches(nil, text, from)
 			for _, match := range more {
 				all = append(all, [2]int{match.Start, match.End})
@@ -93,7 +92,7 @@ func lineEnds(find func(buf []byte, from int) int, text []byte) (ends []int) {
 
 // lineEndsInBatches is lineEnds with the help of MoreLines.
 func lineEndsInBatches(t *testing.T, s *Searcher, text []byte) []int {
-	var more []prefilter.Span
+	var more []nfa.Span
 	return lineEnds(func(buf []byte, from int) int {
 		if len(more) == 0 {
 			at := s.FindLine(buf, from)

@@ -1,8 +1,6 @@
 package linear
 
 import (
-	"math"
-
 	"adze/matcher/internal/backtrack"
 	"adze/matcher/internal/bitwise"
 	"adze/matcher/internal/dfa"
@@ -35,9 +33,11 @@ type Searcher struct {
 	start, end int
 	exact      bool
 
-	gap   int              // bytes that the filter has lately passed for each match
-	batch []prefilter.Span // see list
-	found []prefilter.Span // lines, for CountLines
+	filtered bool       // the filter found the last match by itself
+	paused   int        // matches until tryEachStart may try again
+	gap      int        // bytes that were lately passed for each match
+	batch    []nfa.Span // see list
+	found    []nfa.Span // lines, for CountLines
 }
 
 // NewSearcher returns a Searcher for Find.
@@ -61,22 +61,30 @@ func (s *Searcher) Find(buf []byte, from int) (start, end int, ok bool) {
 			return start, end, start >= 0
 		}
 	}
-	switch {
-	case !s.search(buf, from):
+	if !s.search(buf, from) {
 		return 0, 0, false
+	}
+	start = s.matchStart(buf)
+	s.gap = start - from
+	return start, s.end, true
+}
+
+// matchStart returns the start of the match that search has found.
+func (s *Searcher) matchStart(buf []byte) int {
+	switch {
 	case s.exact:
-		return s.start, s.end, true
+		return s.start
 	case s.length >= 0:
-		return s.end - s.length, s.end, true
+		return s.end - s.length
 	}
 	if s.backward == nil {
 		s.backward = s.newDFA(s.Program.backward(), s.Poll)
 	}
-	if start, ok = s.backward.Start(buf, s.start, s.end); ok {
-		return start, s.end, true
+	if start, ok := s.backward.Start(buf, s.start, s.end); ok {
+		return start
 	}
 	s.simulate(buf, s.start, s.end)
-	return s.start, s.end, true
+	return s.start
 }
 
 // shortcut asks the filter alone, for as long as that needs no help.
@@ -93,6 +101,7 @@ func (s *Searcher) shortcut(buf []byte, from int) (start, end int) {
 }
 
 func (s *Searcher) search(buf []byte, at int) bool {
+	s.filtered = false
 	for c := &s.chooser; ; {
 		if c.due() {
 			s.Poll.Call()
@@ -129,7 +138,7 @@ func (s *Searcher) filter(buf []byte, floor int) (int, nfa.Outcome) {
 			return len(buf), nfa.None
 		case end >= 0:
 			s.start, s.end, s.exact = pos, end, true
-			s.direct, s.gap = c.paid == 0, end-floor
+			s.direct, s.filtered, s.gap = c.paid == 0, true, end-floor
 			return end, nfa.Found
 		case end <= prefilter.Miss:
 			at = pos + 1
@@ -159,7 +168,7 @@ func (s *Searcher) check(buf []byte, floor, pos int) (int, nfa.Outcome) {
 		end, outcome := s.forwardDFA().Anchored(buf, start)
 		s.chooser.paid += confirmCost
 		if outcome == nfa.Found { // the match itself costs every strategy the same
-			s.start, s.end, s.exact, s.gap = start, end, true, math.MaxInt
+			s.start, s.end, s.exact = start, end, true
 			return end, outcome
 		}
 		s.chooser.paid += s.byteCost * (end - start)

@@ -13,6 +13,9 @@ const (
 	GaveUp                // another engine must decide
 )
 
+// A Span is the place of a match, or of a line.
+type Span struct{ Start, End int }
+
 // A Marks is a set of small numbers that is cleared in constant time.
 type Marks struct {
 	stamps []uint32

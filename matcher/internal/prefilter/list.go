@@ -5,25 +5,23 @@ import (
 	"math/bits"
 
 	"adze/internal/base/simd"
+	"adze/matcher/internal/nfa"
 )
-
-// A Span is a match, or a line.
-type Span struct{ Start, End int }
 
 // A Lister is a Filter that finds many matches in one call, which pays where they are dense.
 type Lister interface {
 	// List appends the matches that start at some of the positions from at to limit. They may overlap.
 	// No other starts before next. It stops early where an automaton must decide, and counts its false alarms.
-	List(dst []Span, buf []byte, at, limit int) (_ []Span, next, misses int)
+	List(dst []nfa.Span, buf []byte, at, limit int) (_ []nfa.Span, next, misses int)
 }
 
-func (f *needleFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, next, misses int) {
+func (f *needleFilter) List(dst []nfa.Span, buf []byte, at, limit int) (_ []nfa.Span, next, misses int) {
 	var found [simd.ListSize]int32
 	count, next := f.needle.List(buf[at:limit], &found)
 	for _, offset := range found[:count] {
 		pos := at + int(offset)
 		if f.word.starts(buf[pos:]) {
-			dst = append(dst, Span{pos, pos + f.word.length})
+			dst = append(dst, nfa.Span{Start: pos, End: pos + f.word.length})
 			continue
 		}
 		switch end := f.judge(buf, pos, 1<<len(f.rows)-1); end {
@@ -32,21 +30,21 @@ func (f *needleFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, ne
 		case Miss:
 			misses++
 		default:
-			dst = append(dst, Span{pos, end})
+			dst = append(dst, nfa.Span{Start: pos, End: end})
 		}
 	}
 	return dst, at + next, misses
 }
 
-func (f *teddyFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, next, misses int) {
+func (f *teddyFilter) List(dst []nfa.Span, buf []byte, at, limit int) (_ []nfa.Span, next, misses int) {
 	return listByNext(dst, at, limit, func(at int) (int, int) { return f.within(buf, at, limit) })
 }
 
-func (f *runFilter) List(dst []Span, buf []byte, at, limit int) (_ []Span, next, misses int) {
+func (f *runFilter) List(dst []nfa.Span, buf []byte, at, limit int) (_ []nfa.Span, next, misses int) {
 	return listByNext(dst, at, limit, func(at int) (int, int) { return f.within(buf, at, limit) })
 }
 
-func listByNext(dst []Span, at, limit int, find func(at int) (pos, end int)) (_ []Span, next, misses int) {
+func listByNext(dst []nfa.Span, at, limit int, find func(at int) (pos, end int)) (_ []nfa.Span, next, misses int) {
 	for at < limit {
 		switch pos, end := find(at); {
 		case pos < 0:
@@ -56,7 +54,7 @@ func listByNext(dst []Span, at, limit int, find func(at int) (pos, end int)) (_ 
 		case end == Miss:
 			at, misses = pos+1, misses+1
 		default:
-			dst, at = append(dst, Span{pos, end}), end
+			dst, at = append(dst, nfa.Span{Start: pos, End: end}), end
 		}
 	}
 	return dst, at, misses

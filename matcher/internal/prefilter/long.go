@@ -4,7 +4,7 @@ import "adze/matcher/internal/nfa"
 
 const (
 	// pollBytes is how much text a filter passes between two polls.
-	pollBytes = 8 << 20
+	pollBytes = 2 << 20
 
 	// edgeBytes is the end of a part of the text, where a filter may be wrong for want of what
 	// follows. No filter looks for a longer word.

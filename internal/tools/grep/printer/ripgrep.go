@@ -157,8 +157,14 @@ func (p *standard) bareMatches(out []byte, l *search.Line) []byte {
 		return p.bareLine(out, l, text)
 	}
 	const drainEvery = 256 // matches, which are no longer than their line
+	alone := len(p.prefix) == 0 && !p.number && !p.crlf && !p.replaces
 	for i, more := 0, true; more && i < len(spans); i++ {
-		out = p.bareLine(out, l, text[spans[i].Start:spans[i].End])
+		match := text[spans[i].Start:spans[i].End]
+		if alone {
+			out = append(append(out, match...), p.terminator)
+		} else {
+			out = p.bareLine(out, l, match)
+		}
 		if i%drainEvery == drainEvery-1 {
 			out, more = p.drain(out)
 		}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package search
+
+import "io"
+
+func widenPipe(io.Reader) {}
