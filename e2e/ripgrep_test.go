@@ -34,11 +34,17 @@ func TestAgainstRipgrep(t *testing.T) {
 			d := dice{rand.New(rand.NewPCG(seed, 0))}
 			s := newSite(t)
 			files := d.tree(t, s.dir)
+			s.put(filepath.Join(s.home, ".config/git/ignore"), d.glob()+"\n")
+			s.put(".rules", d.glob()+"\n"+d.glob()+"\n")
 			for range searchesPerTree {
 				args := d.search(files)
+				for i := range args {
+					args[i] = strings.Replace(args[i], "ABSOLUTE", s.dir, 1)
+				}
 				got := s.searchWith(binary, append([]string{"grep"}, args...))
 				want := s.searchWith("rg", append([]string{"--sort", "path"}, args...))
-				if got != want {
+				// Among alternatives, ripgrep's short cuts can pick another span than its own -P does.
+				if got != want && (!flagList(args).hasAlternatives() || got != s.searchWith("rg", slices.Concat([]string{"--sort", "path"}, args, []string{"-P"}))) {
 					t.Errorf("grep %q\n%s", args, firstDifference(got, want))
 				}
 			}
@@ -147,53 +153,121 @@ func (d dice) tree(t *testing.T, dir string) []string {
 	return files
 }
 
-func (d dice) pattern(depth int, multiline bool) string {
+// A syntax says what a pattern may hold.
+type syntax struct {
+	multiline, perl bool
+	assertions      bool
+}
+
+func (d dice) pattern(depth int, s syntax) string {
 	var pattern string
 	for range 1 + d.IntN(3) {
 		atom := d.pick("foo", "bar", "Foo", "a", "b", "ba", "é", "σ", " ", ".", `\w`, `\W`, `\d`, `\s`, `\S`, "[a-f]", "[^a ]", `\p{Lu}`, `\.`)
 		switch {
-		case !multiline && d.oneIn(9): // under -U, ripgrep forgets what stands before the end of its last match
+		case s.assertions && d.oneIn(9):
 			pattern += d.pick("^", "$", `\b`, `\B`)
 			continue
-		case multiline && d.oneIn(3):
+		case s.perl && s.assertions && d.oneIn(5):
+			pattern += d.pick("(?=a)", "(?!b)", `(?=\w+ )`, "(?<=a)", "(?<!fo)", `(?<=\d|ba)`)
+			continue
+		case s.perl && d.oneIn(6):
+			atom = d.pick(`(?:(\w)\g{-1})`, "(?:a++)", "(?>ba|b)", `(?:\w*+ )`, `\h`)
+		case s.multiline && d.oneIn(3):
 			atom = `\n`
 		case depth > 0 && d.oneIn(5):
-			atom = "(" + d.pattern(depth-1, multiline) + "|" + d.pattern(depth-1, multiline) + ")"
+			atom = "(" + d.pattern(depth-1, s) + "|" + d.pattern(depth-1, s) + ")"
 		}
 		pattern += atom + d.pick("", "", "", "", "+", "*", "?", "+?", "{2}")
 	}
 	return pattern
 }
 
-func (d dice) search(files []string) []string {
-	var args []string
-	for range d.IntN(6) {
-		flags := d.pick(
-			"-i", "-S", "-w", "-x", "-F", "-v", "-n", "-n", "-N", "-l", "-c", "-o", "-o", "-q", "-m1", "-m2", "-A1", "-B2", "-C1", "-b", "-H", "-I", "-0",
-			"--count-matches", "--files-without-match", "--include-zero", "--column", "--vimgrep", "--heading", "--trim", "--passthru",
-			"--json", "--json", "--stats", "--color=always", "-p", "-M12", "-M9 --max-columns-preview", "-r<$0>", "-r$1", "--stop-on-nonmatch",
-			"-U", "-U", "-U --multiline-dotall", "--crlf", "--null-data", "-a", "--binary", "--no-mmap", "--no-unicode", "-aElatin1", "-Enone",
-			"--hidden", "-u", "-uu", "-L", "-d1", "-d2", "-tc", "-Tgo", "--no-require-git", "--no-ignore-vcs", "--no-ignore-dot", "--max-filesize=90",
-			"-g"+d.glob(), "--iglob="+d.glob(), "--sortr=path", "--path-separator=|", "--context-separator=", "--field-match-separator=\\t",
-			"-p --hyperlink-format=vscode", "--color=always --no-heading --hyperlink-format=kitty", "-p --colors=match:none", "-p --colors=highlight:bg:blue",
-		)
-		args = append(args, strings.Fields(flags)...)
+// wholePattern returns a pattern for these flags. Under -U, ripgrep forgets what stands before the end of its last
+// match, so there the anchors go only where that cannot matter: at the end, and at the start if a match ends a line.
+func (d dice) wholePattern(flags flagList) string {
+	multiline := flags.has("-U")
+	pattern := d.pattern(2, syntax{multiline: multiline, perl: flags.perl(), assertions: !multiline})
+	if flags.perl() { // where a match is empty, ripgrep may select the line and mark nothing
+		pattern += d.pick("a", "b", "o", " ", `\d`)
 	}
-	// With the first of each pair, ripgrep gets the second wrong.
-	for _, pair := range [][2]string{{"--hyperlink", "--path-separator"}, {"-v", "--stop-on-nonmatch"}, {"-U", "-w"}, {"-U", "-x"}} {
-		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, pair[0]) }) {
-			args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, pair[1]) })
+	if flags.perl() && flags.has("--no-unicode", "--no-pcre2-unicode") { // PCRE2 then repeats a letter's last byte alone
+		pattern = strings.NewReplacer("é", "(?:é)", "σ", "(?:σ)").Replace(pattern)
+	}
+	if multiline && d.oneIn(2) {
+		return d.pick("^"+pattern+`\n`, `\b`+pattern+`\n`, pattern+"a$", pattern+`o\b`, "a"+pattern+`\n^`+d.pick("a", "b", "foo"))
+	}
+	return pattern
+}
+
+func (d dice) flag() string {
+	switch {
+	case d.oneIn(10):
+		return d.pick("-P", "-P", "--engine=auto", "--auto-hybrid-regex", "-P --no-pcre2-unicode")
+	case d.oneIn(6):
+		return d.pick(
+			"--dfa-size-limit=1K", "--regex-size-limit=50M", "-g"+d.glob()+" --glob-case-insensitive", "--maxdepth=1", "--one-file-system",
+			"--no-ignore-exclude", "--no-ignore-global", "--no-ignore-parent", "--ignore-file=.rules", "--ignore-file=.rules --no-ignore-files",
+			"--ignore-file-case-insensitive", "--mmap", "--passthrough", "--sort-files", "-C1 --field-context-separator=~", "--line-buffered",
+			"--block-buffered", "--no-ignore-messages", "--no-messages", "--debug", "--trace", "--no-config", "-s", "-j1", "-z",
+			"--type-add=x:a* -tx", "--type-clear=c --type-add=c:*.py -tc", "-C1 --no-context-separator",
+		)
+	}
+	return d.pick(
+		"-i", "-S", "-w", "-x", "-F", "-v", "-n", "-n", "-N", "-l", "-c", "-o", "-o", "-q", "-m1", "-m2", "-A1", "-B2", "-C1", "-b", "-H", "-I", "-0",
+		"--count-matches", "--files-without-match", "--include-zero", "--column", "--vimgrep", "--heading", "--trim", "--passthru",
+		"--json", "--json", "--stats", "--color=always", "-p", "-M12", "-M9 --max-columns-preview", "-r<$0>", "-r$1", "--stop-on-nonmatch",
+		"-U", "-U", "-U --multiline-dotall", "--crlf", "--null-data", "-a", "--binary", "--no-mmap", "--no-unicode", "-aElatin1", "-Enone",
+		"--hidden", "-u", "-uu", "-L", "-d1", "-d2", "-tc", "-Tgo", "--no-require-git", "--no-ignore-vcs", "--no-ignore-dot", "--max-filesize=90",
+		"-g"+d.glob(), "--iglob="+d.glob(), "--sortr=path", "--path-separator=|", "--context-separator=", "--field-match-separator=\\t",
+		"-p --hyperlink-format=vscode", "--color=always --no-heading --hyperlink-format=kitty", "-p --colors=match:none", "-p --colors=highlight:bg:blue",
+	)
+}
+
+type flagList []string
+
+// has reports whether a flag starts with one of the prefixes.
+func (f flagList) has(prefixes ...string) bool {
+	return slices.ContainsFunc(f, func(flag string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
+	})
+}
+
+func (f flagList) perl() bool { return f.has("-P", "--engine", "--auto-hybrid") }
+
+func (f flagList) hasAlternatives() bool {
+	patterns := slices.Index(f, "-e") + 1
+	return patterns > 0 && (slices.Contains(f[patterns:], "-e") || strings.Contains(f[patterns], "|"))
+}
+
+// differs reports whether the flags lead to one of the differences that docs/search.md lists.
+func (f flagList) differs() bool {
+	context := f.has("-A", "-B", "-C", "--passthr")
+	return f.has("--hyperlink") && f.has("--path-separator") ||
+		f.has("--stop-on-nonmatch") && f.has("-v", "--crlf") ||
+		f.has("-U") && (f.has("-w", "-x") || f.has("-o") && context || f.has("--vimgrep") && f.has("-M")) ||
+		f.has("-m") && (f.has("-v") || f.has("-c", "--count") && context)
+}
+
+func (d dice) search(files []string) []string {
+	var args flagList
+	for range d.IntN(6) {
+		if more := slices.Concat(args, flagList(strings.Fields(d.flag()))); !more.differs() {
+			args = more
 		}
+	}
+	if args.has("--files-without") || args.has("-v") && args.has("-l", "-q") { // ripgrep forgets a selected line if it then meets a NUL
+		args = append(args, "-a")
 	}
 	if d.oneIn(12) {
 		args = append(args, "--files")
 	} else {
+		flags := args
 		for range 1 + d.IntN(5)/4 {
-			args = append(args, "-e", d.pattern(2, slices.Contains(args, "-U")))
+			args = append(args, "-e", d.wholePattern(flags))
 		}
 	}
 	for d.oneIn(3) {
-		args = append(args, d.pick(".", "src", "./src/", "link", files[d.IntN(len(files))], files[d.IntN(len(files))]))
+		args = append(args, d.pick(".", "src", "./src/", "link", "ABSOLUTE", files[d.IntN(len(files))], files[d.IntN(len(files))]))
 	}
 	return args
 }

@@ -30,8 +30,9 @@ type folder struct {
 	parked *parking      // nil if handle stays open
 	keptIn *atomic.Int32 // counts it while it is open; may be nil
 
-	unopened    bool // a guide vouches for it, so it has no handle
-	trackedOnly bool // it is ignored, and so is all in it that git does not track
+	hasRuleEntries bool // of Listing.AddForRules; until the entries are selected, they alone are marked as ignored
+	unopened       bool // a guide vouches for it, so it has no handle
+	trackedOnly    bool // it is ignored, and so is all in it that git does not track
 }
 
 // Folders are reused, because fresh memory costs page faults that a short walk never earns back.

@@ -43,6 +43,12 @@ func (l Listing) Read() error {
 // Add appends an entry.
 func (l Listing) Add(name []byte, kind Kind, inode uint64) { l.f.add(name, kind, inode) }
 
+// AddForRules appends an entry that may hold ignore rules or mark the folder, and is not to be visited.
+func (l Listing) AddForRules(name []byte, kind Kind) {
+	l.f.add(name, kind, 0)
+	l.f.items[len(l.f.items)-1].ignored, l.f.hasRuleEntries = true, true
+}
+
 // Len returns the number of entries.
 func (l Listing) Len() int { return len(l.f.items) }
 

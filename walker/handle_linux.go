@@ -102,6 +102,11 @@ func (h *handle) open(name string, f *File) (err error) {
 	return err
 }
 
+// openByPath opens a file of a local file system without the weight of an os.File.
+func openByPath(path string, f *File) error {
+	return (&handle{fd: unix.AT_FDCWD, local: true}).open((path + "\x00")[:len(path)], f)
+}
+
 func (h *handle) close() {
 	if h.owner != nil {
 		h.owner.Close()

@@ -31,6 +31,11 @@ func (h *handle) open(name string, f *File) (err error) {
 	return err
 }
 
+func openByPath(path string, f *File) (err error) {
+	f.os, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return err
+}
+
 func (h *handle) close() { h.root.Close() }
 
 func (h *handle) stat(name string) (Info, error) {

@@ -112,12 +112,18 @@ func (w *worker) rulesIn(f *folder) *rules {
 		if it.kind != Regular {
 			return w.readLinked(f.real + name)
 		}
-		if f.unopened {
+		var file File
+		var err error
+		switch {
+		case !f.unopened:
+			err = f.handle.open(f.name(it), &file)
+		case !w.ws.Confined():
+			err = openByPath(f.real+name, &file)
+		default:
 			p, _ := w.ws.Literal(filepath.FromSlash(f.real + name)) // a denied file's rules hold too
 			return w.readResolved(p)
 		}
-		var file File
-		if err := f.handle.open(f.name(it), &file); err != nil {
+		if err != nil {
 			return "", err
 		}
 		defer file.Close()

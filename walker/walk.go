@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -197,6 +198,9 @@ func (w *worker) list(f *folder) {
 	f.rules = w.rulesIn(f)
 	if f.rules.repo != inherited.repo { // a submodule has its own rules
 		f.trackedOnly = false
+	}
+	if f.hasRuleEntries {
+		f.items = slices.DeleteFunc(f.items, func(it item) bool { return it.ignored })
 	}
 	w.selectItems(f)
 	if f.guide == nil {

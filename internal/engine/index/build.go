@@ -93,9 +93,9 @@ func (b *build) numberFolders() {
 
 // reuseFiles gives each unchanged file its number in the old index. A folder's new name does not matter.
 func (b *build) reuseFiles() {
-	var buf []byte
+	var ahead readAhead
 	for _, f := range b.rows {
-		was, err := b.old.listing(b.old.folders.find(f.stamp), &buf)
+		was, err := b.old.listing(b.old.folders.find(f.stamp), &ahead)
 		for i, at := 0, 0; i < len(f.entries) && err == nil; i++ {
 			e := &f.entries[i]
 			if r := was.seek(&at, e.name); e.wanted && r != nil && r.stamp() == e.stamp && int64(r.number()) < int64(b.old.numbers) {

@@ -18,7 +18,7 @@ import (
 // seed and the block's place, so that one of another file or place fails too. Numbers are little-endian.
 //
 //	segments  the postings of up to 8,192 files each; see segment.go
-//	listings  a block for each folder; see listing.go
+//	listings  a block for each folder, in the order of a walk; see listing.go
 //	folders   a block of folderRow, by device and inode; a folder's number is its place here
 //	runs      a block of run, which lead from a file's number to its folder
 //	head      a block: head, a segmentRow for each segment, and the tree's path

@@ -117,6 +117,7 @@ func (g *Guide) enter(operand string) func(walker.Listing) error {
 type plan struct {
 	*Guide
 	ix         *reader
+	readAheads sync.Pool
 	candidates bitset // files; nil if all are wanted
 	quiet      bitset // folders in which the watcher is sure that nothing has changed
 	worthwhile bitset // folders in or below which something may be wanted; only if there are candidates and any is quiet
@@ -173,17 +174,18 @@ func (p *plan) prune(quiet bitset) {
 	}
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
 func (p *plan) list(l walker.Listing) error {
 	stamp, err := l.Stamp()
 	if err != nil {
 		return l.Read()
 	}
-	buf := buffers.Get().(*[]byte)
-	defer buffers.Put(buf)
+	ahead, ok := p.readAheads.Get().(*readAhead)
+	if !ok {
+		ahead = new(readAhead)
+	}
+	defer p.readAheads.Put(ahead)
 	n := p.ix.folders.find(stamp)
-	was, err := p.ix.listing(n, buf)
+	was, err := p.ix.listing(n, ahead)
 	switch {
 	case err != nil:
 		return p.coverage.readCounting(l)
@@ -197,8 +199,10 @@ func (p *plan) list(l walker.Listing) error {
 	for i := range was.len() {
 		r, name := was.at(i), was.name(i)
 		ruledOut := p.rulesOut(r)
-		// The walker looks for its rules among the dot-names and the marker.
-		if quiet && name[0] != '.' && string(name) != p.marker && (ruledOut || r.indexed(walker.Folder) && !p.worthwhile.has(r.number())) {
+		if quiet && (ruledOut || r.indexed(walker.Folder) && !p.worthwhile.has(r.number())) {
+			if name[0] == '.' || string(name) == p.marker { // among these the walker looks for its rules
+				l.AddForRules(name, r.kind())
+			}
 			continue
 		}
 		l.Add(name, r.kind(), r.inode())

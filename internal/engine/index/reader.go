@@ -108,16 +108,36 @@ func (ix *reader) block(buf []byte, at extent) ([]byte, error) {
 	return unseal(buf, ix.seed, at.Offset)
 }
 
-// listing reads that of the folder n into *buf.
-func (ix *reader) listing(n uint32, buf *[]byte) (listing, error) {
+// A readAhead holds a stretch of an index's listings, since a walk wants them in about the order in which they lie.
+type readAhead struct {
+	offset uint64
+	data   []byte
+}
+
+const readAheadSize = 16 << 10
+
+// listing returns that of the folder n. It is valid until the next use of r, which serves one index only.
+func (ix *reader) listing(n uint32, r *readAhead) (listing, error) {
 	if int64(n) >= int64(ix.folders.len()) {
 		return listing{}, errDamaged
 	}
-	b, err := ix.block(*buf, ix.folders.at(n).listing)
+	at := ix.folders.at(n).listing
+	if at.Offset > uint64(ix.size) {
+		return listing{}, errDamaged
+	}
+	var err error
+	if at.Offset < r.offset || at.Offset+uint64(at.Length) > r.offset+uint64(len(r.data)) {
+		length := max(at.Length, uint32(min(readAheadSize, uint64(ix.size)-at.Offset)))
+		r.offset = at.Offset
+		r.data, err = ix.bytes(r.data, extent{at.Offset, length})
+		if err != nil {
+			return listing{}, err
+		}
+	}
+	b, err := unseal(r.data[at.Offset-r.offset:][:at.Length], ix.seed, at.Offset)
 	if err != nil {
 		return listing{}, err
 	}
-	*buf = b
 	return parseListing(b)
 }
 
@@ -146,8 +166,9 @@ func (ix *reader) verify() error {
 			return err
 		}
 	}
+	var ahead readAhead
 	for n := range ix.folders.len() {
-		if _, err := ix.listing(uint32(n), &s.buf); err != nil {
+		if _, err := ix.listing(uint32(n), &ahead); err != nil {
 			return err
 		}
 	}

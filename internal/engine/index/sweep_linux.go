@@ -26,7 +26,7 @@ func (s *sweep) enter(parent int, name, path string) {
 	wd := s.add(dir) // first, so that no change falls between the comparison and the watch
 	stamp, _ := stampIn(dir, ".")
 	n := s.ix.folders.find(stamp)
-	was, err := s.ix.listing(n, new([]byte))
+	was, err := s.ix.listing(n, new(readAhead))
 	if err != nil {
 		s.changes.add(heavy)
 		return

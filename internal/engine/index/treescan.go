@@ -17,6 +17,7 @@ type folder struct {
 	stamp   walker.Stamp
 	entries []entry // all of them, by name
 	parent  *folder
+	sortKey string // its path, with a NUL for each slash
 	number  uint32
 	unread  bool // a file here or below is yet to be read
 }
@@ -93,7 +94,7 @@ func (s *treeScan) list(l walker.Listing) error {
 	if err := l.Read(); err != nil {
 		return err
 	}
-	f := &folder{stamp: stamp, entries: make([]entry, l.Len())}
+	f := &folder{stamp: stamp, sortKey: strings.ReplaceAll(l.Dir(), "/", "\x00"), entries: make([]entry, l.Len())}
 	if !s.settled(stamp) {
 		f.stamp = walker.Stamp{Device: stamp.Device, Inode: stamp.Inode}
 	}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"adze/walker"
@@ -108,9 +110,13 @@ func (w *writer) finish(tree string, folders []*folder) error {
 	h := head{Built: time.Now().UnixNano(), Segments: uint32(len(w.segments))}
 	var table folderTable
 	var runs, buf []byte
-	for _, f := range folders {
+	listings := make([]extent, len(folders))
+	for _, f := range slices.SortedFunc(slices.Values(folders), inWalkOrder) { // so that a search can read ahead
 		buf = appendListing(buf[:0], f)
-		row := folderRow{f.stamp.Device, f.stamp.Inode, w.block(buf), none, f.traits()}
+		listings[f.number] = w.block(buf)
+	}
+	for _, f := range folders {
+		row := folderRow{f.stamp.Device, f.stamp.Inode, listings[f.number], none, f.traits()}
 		if f.parent != nil {
 			row.parent = f.parent.number
 		}
@@ -124,6 +130,8 @@ func (w *writer) finish(tree string, folders []*folder) error {
 	w.write(appendRecord(nil, foot{w.block(append(buf, tree...)), w.seed, version, [len(magic)]byte([]byte(magic))}))
 	return w.out.Flush()
 }
+
+func inWalkOrder(a, b *folder) int { return strings.Compare(a.sortKey, b.sortKey) }
 
 func (w *writer) close() error {
 	w.wait()
