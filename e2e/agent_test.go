@@ -207,6 +207,23 @@ func TestAgentWorksAndResumes(t *testing.T) {
 	s.adze(2, "call", "agent", `{"prompt":"x","fork_turns":"all"}`)
 }
 
+func TestTheMaskNeverReplacesAKey(t *testing.T) {
+	s, m := newModelSite(t, "")
+	original := "A=1\nKEY=" + secretKey + "\n"
+	s.put(".env", original)
+	m.will(
+		modelCalls("read", `{"filePath":".env"}`),
+		modelCalls("bash", `{"command":"echo KEY=[key] >.env"}`, "bash", `{"command":"echo 'table[key]' >code"}`),
+		modelSays("Done."),
+	)
+	s.adze(0, "agent", "Do it")
+	s.holds(m.request(2).raw, "is a mask for a secret")
+	s.has("code", "table[key]\n")
+	s.fails("holds the key of MODEL_KEY", "write", ".env", "--text", "A=2\nKEY=[key]\n", "--style", "opencode")
+	s.has(".env", original)
+	s.program(nil, binary, "write", ".env", "--text", "KEY=[key]\n") // a person may mean it
+}
+
 func TestAgentHasNoMoreRightsThanItsCaller(t *testing.T) {
 	s, m := newModelSite(t, `
 [guard]

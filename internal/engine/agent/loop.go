@@ -36,6 +36,8 @@ type Loop struct {
 	Images   bool              // the model can see them
 	Keys     []web.Key         // are kept from the model, should a tool come across them
 	Progress func(line string) // hears of each step
+
+	masked bool // a key has been kept from the model
 }
 
 // A Report is how far a run got.
@@ -111,15 +113,19 @@ func (l *Loop) callAll(ctx context.Context, c *Conversation, calls []toolCall, f
 func (l *Loop) call(ctx context.Context, call toolCall) ToolResult {
 	name, args := call.Function.Name, string(call.Function.Arguments)
 	var result ToolResult
-	if call.unreadable != "" {
+	switch {
+	case call.unreadable != "":
 		l.Progress(name + " " + call.unreadable)
 		result = ToolResult{IsError: true, Text: "The call was not made: its arguments are not a valid JSON object. Send it again. They were: " + web.Line(call.unreadable, 500)}
-	} else {
+	case l.masked && web.HoldsMask(args): // a command could write it over the key, where no check of the editor's would see that
+		result = ToolResult{IsError: true, Text: "The call was not made: " + web.Mask + " is a mask for a secret that you were not shown, and writing it would destroy the secret. Leave the line that holds it as it is."}
+	default:
 		l.Progress(name + " " + args)
 		result = l.Tools.Call(ctx, name, []byte(args))
 	}
 	for _, key := range l.Keys {
-		result.Text = key.Hide(result.Text)
+		hidden := key.Hide(result.Text)
+		result.Text, l.masked = hidden, l.masked || hidden != result.Text
 	}
 	if result.IsError {
 		l.Progress(name + " failed: " + result.Text)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"adze/internal/base/fault"
 )
@@ -39,6 +40,20 @@ func (k Key) advice() string {
 	return fmt.Sprintf("Check the key in %s.", k.Variable)
 }
 
+// Mask stands for a key in what a model or a person is shown.
+const Mask = "[key]"
+
+// HoldsMask reports whether Mask stands in text as a word of its own, and not as in table[key].
+func HoldsMask(text string) bool {
+	for before, rest, found := strings.Cut(text, Mask); found; before, rest, found = strings.Cut(rest, Mask) {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		if !unicode.IsLetter(last) && !unicode.IsDigit(last) && !strings.ContainsRune("_])", last) {
+			return true
+		}
+	}
+	return false
+}
+
 // Hide takes the key out of content. A short one is left: local servers take
 // stand-ins such as "ollama", which are no secret and may well occur as words.
 func (k Key) Hide(text string) string { return k.replace(text, 12) }
@@ -48,7 +63,7 @@ func (k Key) scrub(text string) string { return k.replace(text, 4) }
 
 func (k Key) replace(text string, shortest int) string {
 	if value := k.Value(); len(value) >= shortest {
-		return strings.ReplaceAll(text, value, "[key]")
+		return strings.ReplaceAll(text, value, Mask)
 	}
 	return text
 }

@@ -30,6 +30,9 @@ func change(ctx context.Context, env *tool.Env, action string, flags Flags, edit
 	if err = edit(c); err == nil {
 		files, err = c.Prepare()
 	}
+	if err == nil && opts.Agent && action != ActionUndo && action != ActionRedo {
+		err = checkKeys(env, files)
+	}
 	if err != nil {
 		return nil, explain(env, err, c.Recovered())
 	}

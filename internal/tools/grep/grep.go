@@ -115,6 +115,9 @@ func (g *run) conclude(ctx context.Context, err error) error {
 		return fault.New(fault.Timeout, "the search timed out after %v, so its results are incomplete; narrow it, or raise --timeout", g.req.Timeout)
 	case err != nil || g.cutShort != nil || g.result.Matched:
 		return cmp.Or(err, g.cutShort)
+	case g.req.Forbid && g.result.Binary.Paths != nil: // a stray NUL must not let a check pass
+		g.result.Matched = true
+		return nil
 	case g.req.Forbid && g.cannotMatch():
 		return fault.New(fault.Invalid, "no file was searched, so --forbid proves nothing; there is no pattern, or -m is 0")
 	case g.req.Forbid && g.pipedUnasked && g.searchedBytes() == 0:

@@ -213,7 +213,7 @@ func (w *worker) visit(e *walker.Entry) {
 	if f.Binary >= 0 && w.output != streamed {
 		w.suspect(e)
 	}
-	if f.Abandoned && w.env.Agent() && w.matchesPastNUL(e) {
+	if f.Abandoned && (w.env.Agent() || w.req.Forbid) && w.matchesPastNUL(e) {
 		w.addNote(note{binary: e.Path()})
 	}
 	if err != nil && w.ctx.Err() == nil {
