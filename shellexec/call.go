@@ -17,7 +17,7 @@ import (
 
 func (c *Call) request() *wire.Call {
 	return &wire.Call{
-		Commands: c.Commands, Dir: wire.Text(c.Dir), Secrets: c.Secrets, Stdin: c.Stdin != nil, ListPIDs: c.ListPIDs,
+		Commands: c.Commands, Dir: c.Dir, Secrets: c.Secrets, Stdin: c.Stdin != nil, ListPIDs: c.ListPIDs,
 		Background: c.Background, Terminal: c.Terminal,
 	}
 }

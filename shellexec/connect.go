@@ -43,7 +43,7 @@ func (s *Session) connect(call *Call) (*link, error) {
 	if s.options.Mode == keeper.Private {
 		return s.connectPrivate(call)
 	}
-	conn, origin, err := daemon.Connect(s.socket(), call.program(s.options))
+	conn, origin, err := daemon.Connect(s.options.Socket, call.program(s.options))
 	if failed, ok := errors.AsType[*os.PathError](err); ok && failed.Op == "fork/exec" {
 		return nil, call.isolation().Explain(fault.Path("starting a shell", err))
 	} else if err != nil {
@@ -81,7 +81,7 @@ func (s *Session) dial() (*link, error) {
 		defer s.mu.Unlock()
 		return s.dialPrivate()
 	}
-	conn, err := daemon.Dial(s.socket())
+	conn, err := daemon.Dial(s.options.Socket)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (s *Session) dialPrivate() (*link, error) {
 		return nil, err
 	}
 	defer theirs.Close()
-	_ = wire.Send(s.control, wire.Request{Op: wire.Connect, Version: wire.Version}, wire.Descriptors(theirs)...)
+	_ = wire.Send(s.control, wire.Request{Op: wire.Connect}, wire.Descriptors(theirs)...)
 	if _, _, err := wire.Receive[wire.Reply](s.control); err != nil {
 		conn.Close()
 		s.control.Close()

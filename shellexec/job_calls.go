@@ -17,8 +17,8 @@ import (
 func jobsOf(states []wire.Job) (jobs []Job) {
 	for _, s := range states {
 		jobs = append(jobs, Job{
-			ID: s.ID, PID: s.PID, Command: string(s.Command), Terminal: s.Terminal, Age: s.Age, Ended: s.Ended, Killed: s.Killed, Status: s.Status,
-			Log: string(s.LogPath), LogError: s.LogError, LastBytes: string(s.LastBytes),
+			ID: s.ID, PID: s.PID, Command: s.Command, Terminal: s.Terminal, Age: s.Age, Ended: s.Ended, Killed: s.Killed, Status: s.Status,
+			Log: s.LogPath, LogError: s.LogError, LastBytes: s.LastBytes,
 		})
 	}
 	return jobs
@@ -62,7 +62,7 @@ func (l *link) handOver(ctx context.Context, call *Call, offer reply) (*Job, err
 	defer log.Close()
 	var adopted reply
 	err = call.Holder.withKeeper(ctx, call, func(holder *link) (err error) {
-		req := &wire.JobRequest{Action: wire.Adopt, Handoff: offer.Handoff, LogPath: wire.Text(log.Name())}
+		req := &wire.JobRequest{Action: wire.Adopt, Handoff: offer.Handoff, LogPath: log.Name()}
 		holder.begin(&call.Guards, wire.Request{Job: req}, append([]*os.File{log}, offer.files...)...)
 		adopted, err = holder.receive(context.WithoutCancel(ctx))
 		return err
@@ -89,7 +89,7 @@ func (s *Session) askJobs(ctx context.Context, guards *Guards, req wire.JobReque
 	for {
 		r, err := l.receive(ctx)
 		switch {
-		case errors.Is(err, errOutdated), errors.Is(err, errNoAnswer) && req.Action != wire.Wait:
+		case errors.Is(err, errNoAnswer) && req.Action != wire.Wait:
 			return reply{}, nil
 		case errors.Is(err, errNoAnswer):
 			return r, fault.New(fault.IO, "job %d is gone, because its session was stopped or the process that held it died", req.ID)
@@ -125,7 +125,7 @@ func (s *Session) Kill(ctx context.Context, guards Guards, id int) (Job, error) 
 
 // Wait copies a job's output as it comes. Whatever ends the wait leaves the job running.
 func (s *Session) Wait(ctx context.Context, guards Guards, wait Wait) (Job, Wakeup, error) {
-	req := wire.JobRequest{Action: wire.Wait, ID: wait.ID, Input: wire.Text(wait.Keys), Timeout: wait.Timeout, Watching: wait.Enough != nil}
+	req := wire.JobRequest{Action: wire.Wait, ID: wait.ID, Input: wait.Keys, Timeout: wait.Timeout, Watching: wait.Enough != nil}
 	enough := false
 	buffer := make([]byte, largeBuffer)
 	r, err := s.askJobs(ctx, &guards, req, func(r reply) (wire.Op, error) {

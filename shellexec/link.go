@@ -24,18 +24,12 @@ type reply struct {
 	files []*os.File
 }
 
-var (
-	errNoAnswer = errors.New("the process that holds the shell ended before it ran the command; try again")
-	errOutdated = errors.New("the session was started by an older version of adze")
-)
+var errNoAnswer = errors.New("the process that holds the shell ended before it ran the command; try again")
 
 // err returns the error that r carries, if any.
 func (r *reply) err() error {
-	switch {
-	case r.Error == "":
+	if r.Error == "" {
 		return nil
-	case r.Code == fault.Conflict && r.Version < wire.Version:
-		return errOutdated
 	}
 	return fault.New(r.Code, "%s", r.Error)
 }
@@ -60,8 +54,8 @@ func (l *link) close() { l.conn.Close() }
 
 // begin opens the exchange. If the keeper is gone, the next read says so.
 func (l *link) begin(guards *Guards, req wire.Request, files ...*os.File) {
-	req.Op, req.Version = wire.Begin, wire.Version
-	req.Guards = wire.Guards{Home: wire.Text(guards.Home), Rooted: guards.Rooted, Isolation: guards.isolation(), DenyCommands: guards.DenyCommands}
+	req.Op = wire.Begin
+	req.Guards = wire.Guards{Home: guards.Home, Rooted: guards.Rooted, Isolation: guards.isolation(), DenyCommands: guards.DenyCommands}
 	if box := guards.Sandbox; box != nil {
 		req.Guards.Writable, req.Guards.Hidden = []string{box.Root, box.Temp}, box.Hidden
 	}
@@ -83,5 +77,5 @@ func (l *link) receive(ctx context.Context) (reply, error) {
 
 // send asks for op. If the keeper is gone, the next read says so.
 func send(conn *net.UnixConn, op wire.Op) {
-	_ = wire.Send(conn, wire.Request{Op: op, Version: wire.Version})
+	_ = wire.Send(conn, wire.Request{Op: op})
 }

@@ -30,12 +30,10 @@ func runOldKeeper(socket string, writable []string) error {
 		if err != nil {
 			return err
 		}
-		reply := wire.Reply{PID: os.Getpid(), Writable: writable}
-		req, _, _ := wire.Receive[wire.Request](conn)
-		if req.Op == wire.Begin {
-			reply = wire.Reply{Error: "the session was started by another version of adze", Code: fault.Conflict}
+		req, _, _ := wire.ReceiveFirst(conn)
+		if req.Op == wire.Status || req.Op == wire.Stop {
+			_ = wire.SendState(conn, wire.State{PID: os.Getpid(), Writable: wire.Bytes(writable)})
 		}
-		_ = wire.Send(conn, reply)
 		conn.Close()
 		if req.Op == wire.Stop {
 			return listener.Close()
@@ -45,12 +43,12 @@ func runOldKeeper(socket string, writable []string) error {
 
 func startOldKeeper(t *testing.T, writable ...string) (*Session, int) {
 	s := named(t)
-	conn, _, err := daemon.Connect(s.socket(), daemon.Program{Args: append([]string{oldKeeperName, s.socket()}, writable...)})
+	conn, _, err := daemon.Connect(s.options.Socket, daemon.Program{Args: append([]string{oldKeeperName, s.options.Socket}, writable...)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	conn.Close()
-	old, err := ask(s.socket(), wire.Status, stopWait)
+	old, err := ask(s.options.Socket, wire.Status, stopWait)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,21 +54,19 @@ func Private() *Session { return &Session{options: keeper.Options{Mode: keeper.P
 // Named returns the session that all of this user's processes know by name. Its
 // socket is kept in the folder dir. It ends after idle without a call.
 func Named(dir, name string, idle time.Duration) *Session {
-	return &Session{options: keeper.Options{Mode: keeper.Named, Name: wire.Text(name), Socket: socketPath(dir, name, socketSuffix), Idle: idle}}
+	return &Session{options: keeper.Options{Mode: keeper.Named, Name: name, Socket: socketPath(dir, name, socketSuffix), Idle: idle}}
 }
 
 // ForFolder returns the Holder of the jobs that are started in folder outside a session.
 // It runs no calls, and ends once it has been idle without a running job.
 func ForFolder(dir, folder string, idle time.Duration) *Session {
-	return &Session{options: keeper.Options{Mode: keeper.JobsOnly, Name: wire.Text(folder), Socket: socketPath(dir, folder, ".jobs"), Idle: idle}}
+	return &Session{options: keeper.Options{Mode: keeper.JobsOnly, Name: folder, Socket: socketPath(dir, folder, ".jobs"), Idle: idle}}
 }
 
-func socketPath(dir, name, suffix string) wire.Text {
+func socketPath(dir, name, suffix string) string {
 	sum := sha256.Sum256([]byte(name))
-	return wire.Text(filepath.Join(dir, hex.EncodeToString(sum[:10])+suffix))
+	return filepath.Join(dir, hex.EncodeToString(sum[:10])+suffix)
 }
-
-func (s *Session) socket() string { return string(s.options.Socket) }
 
 const (
 	socketSuffix   = ".sock"
@@ -102,16 +100,16 @@ func (s *Session) withKeeper(ctx context.Context, call *Call, use func(*link) er
 		l.newShell = cmp.Or(newShell, l.newShell)
 		err = use(l)
 		l.close()
-		switch {
-		case tries == maxTries:
+		// A keeper may leave just as a call reaches it, or be of another version. Nothing has run then.
+		if !errors.Is(err, errNoAnswer) || tries == maxTries {
 			return err
-		case errors.Is(err, errOutdated):
-			if err := s.stopOutdated(ctx, call); err != nil {
-				return err
-			}
+		}
+		stopped, err := s.stopOutdated(ctx, call)
+		if err != nil {
+			return err
+		}
+		if stopped {
 			newShell = keeperOutdated
-		case !errors.Is(err, errNoAnswer): // a keeper may leave just as a call reaches it, and then nothing has run
-			return err
 		}
 	}
 }
@@ -130,12 +128,12 @@ func (s *Session) Stop() (*Info, error) {
 		s.stopPrivate()
 		return nil, nil
 	}
-	info, err := ask(s.socket(), wire.Stop, stopWait)
+	info, err := ask(s.options.Socket, wire.Stop, stopWait)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return nil, s.errStuck()
 	}
-	if err != nil && daemon.RemoveStale(s.socket()) {
-		keeper.Sweep(s.socket())
+	if err != nil && daemon.RemoveStale(s.options.Socket) {
+		keeper.Sweep(s.options.Socket)
 	}
 	if errors.Is(err, os.ErrPermission) {
 		return nil, err
@@ -182,14 +180,16 @@ func ask(socket string, op wire.Op, wait time.Duration) (*Info, error) {
 	}
 	defer conn.Close()
 	_ = conn.SetDeadline(time.Now().Add(wait))
-	send(conn, op)
-	reply, _, err := wire.Receive[wire.Reply](conn)
+	state, err := wire.Ask(conn, op)
 	if err != nil {
 		return nil, err
 	}
-	info := &Info{Name: string(reply.Name), PID: reply.PID, Dir: string(reply.Dir), Busy: reply.Busy, Offline: reply.Network, version: reply.Version}
-	if len(reply.Writable) == 2 {
-		info.Sandbox = &Sandbox{Root: reply.Writable[0], Temp: reply.Writable[1], Hides: reply.Mounts, Hidden: reply.Hidden}
+	info := &Info{Name: string(state.Name), PID: state.PID, Dir: string(state.Dir), Busy: state.Busy, Offline: state.Network, version: state.Version}
+	if len(state.Writable) == 2 {
+		info.Sandbox = &Sandbox{Root: string(state.Writable[0]), Temp: string(state.Writable[1]), Hides: state.Mounts}
+		for _, path := range state.Hidden {
+			info.Sandbox.Hidden = append(info.Sandbox.Hidden, string(path))
+		}
 	}
 	return info, nil
 }

@@ -153,7 +153,7 @@ func TestASessionWhoseSocketWasRemovedSparesItsSuccessor(t *testing.T) {
 	s := named(t)
 	f := newFixture(t, s.Run)
 	f.sh("echo $PPID >old")
-	if err := os.Remove(s.socket()); err != nil {
+	if err := os.Remove(s.options.Socket); err != nil {
 		t.Fatal(err)
 	}
 	f.sh("v=new; kill $(<old)")

@@ -223,7 +223,7 @@ func (j *Job) Describe() wire.Job {
 func (j *Job) describe() wire.Job {
 	state := wire.Job{
 		ID: j.id, PID: j.handoff.PID, Command: j.handoff.Command, Terminal: j.terminal != nil,
-		Age: time.Since(j.began), LogPath: wire.Text(j.log.path),
+		Age: time.Since(j.began), LogPath: j.log.path,
 	}
 	if !j.running() {
 		state.Ended, state.Killed, state.Status, state.Age = true, j.killed, j.status, j.endedAt.Sub(j.began)
@@ -246,7 +246,7 @@ func (j *Job) takeNews() (state wire.Job, isNews bool) {
 	}
 	j.told = true
 	state = j.describe()
-	state.LastBytes = wire.Text(j.log.last(newsBytes))
+	state.LastBytes = string(j.log.last(newsBytes))
 	return state, true
 }
 

@@ -121,10 +121,10 @@ func (c *call) start(i int) error {
 }
 
 func (c *call) startDir() string {
-	if c.mode == OneShot && len(c.Dir) > 0 {
-		return string(c.Dir)
+	if c.mode == OneShot && c.Dir != "" {
+		return c.Dir
 	}
-	return string(c.guards.Home)
+	return c.guards.Home
 }
 
 func (c *call) nextScope() {

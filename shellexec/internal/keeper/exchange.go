@@ -26,7 +26,7 @@ func (x *exchange) reply(r wire.Reply, fds ...int) error { return wire.Send(x.co
 // serve answers one connection.
 func (k *keeper) serve(conn *net.UnixConn) {
 	defer conn.Close()
-	req, files, err := wire.Receive[wire.Request](conn)
+	req, files, err := wire.ReceiveFirst(conn)
 	if err != nil {
 		return
 	}
@@ -35,17 +35,19 @@ func (k *keeper) serve(conn *net.UnixConn) {
 		k.mu.Lock()
 		status := k.status()
 		k.mu.Unlock()
-		_ = wire.Send(conn, status)
+		_ = wire.SendState(conn, status)
 	case wire.Stop:
 		k.stop(conn)
-	default:
+	case wire.Begin:
 		defer k.idle.hold()()
 		over := make(chan struct{})
 		defer close(over)
 		x := &exchange{keeper: k, conn: conn, requests: receiveAll(conn, over), guards: req.Guards}
 		if err := x.begin(&req, files); err != nil {
-			_ = x.reply(wire.Reply{Error: err.Error(), Code: fault.CodeOf(err), Version: wire.Version})
+			_ = x.reply(wire.Reply{Error: err.Error(), Code: fault.CodeOf(err)})
 		}
+	default:
+		_ = wire.SendState(conn, wire.State{Error: "the session was started by another version of adze; end it with --stop", Code: fault.Conflict})
 	}
 }
 
@@ -83,8 +85,8 @@ func (x *exchange) begin(req *wire.Request, files []*os.File) error {
 
 // admit refuses a request that the keeper must not or cannot serve.
 func (x *exchange) admit(req *wire.Request) error {
-	if req.Version != wire.Version || req.Call == nil && req.Job == nil {
-		return fault.New(fault.Conflict, "the session was started by another version of adze; end it with --stop")
+	if req.Call == nil && req.Job == nil {
+		return os.ErrInvalid
 	}
 	if x.listener != nil {
 		x.caller, _ = daemon.Peer(x.conn)

@@ -78,7 +78,7 @@ func (x *exchange) admitTyping(id int, job *wire.Handoff) error {
 		return x.box.Prepare(x.guards.Hidden)
 	}
 	for _, path := range x.guards.Hidden {
-		if workspace.Within(string(x.guards.Home), path) && !slices.Contains(job.Guards.Hidden, path) {
+		if workspace.Within(x.guards.Home, path) && !slices.Contains(job.Guards.Hidden, path) {
 			if _, err := os.Lstat(path); err == nil {
 				return refuse(path + " hidden")
 			}

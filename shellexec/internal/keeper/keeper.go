@@ -7,13 +7,13 @@ package keeper
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"io"
 	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -39,21 +39,30 @@ const (
 
 // Options say what a keeper is to be.
 type Options struct {
-	Mode         Mode              `json:"-"`
-	Isolation    sandbox.Isolation `json:",omitzero"` // that it is started in
-	Name, Socket wire.Text         `json:",omitempty"`
-	Idle         time.Duration     `json:",omitempty"`
+	Mode         Mode
+	Name, Socket string
+	Idle         time.Duration
+	Isolation    sandbox.Isolation // that it is started in
 }
 
 // Args returns the arguments from which Main reads o.
 func (o Options) Args() []string {
-	rest, _ := json.Marshal(o) // it holds nothing that could fail
-	return []string{string(o.Mode), string(rest)}
+	return []string{string(o.Mode), o.Name, o.Socket, o.Idle.String(), strconv.FormatBool(o.Isolation.Mounts), strconv.FormatBool(o.Isolation.Network)}
+}
+
+func parseOptions(args []string) (o Options, err error) {
+	if len(args) != len(o.Args()) {
+		return o, os.ErrInvalid
+	}
+	o = Options{Mode: Mode(args[0]), Name: args[1], Socket: args[2]}
+	o.Isolation = sandbox.Isolation{Mounts: args[4] == "true", Network: args[5] == "true"}
+	o.Idle, err = time.ParseDuration(args[3])
+	return o, err
 }
 
 type keeper struct {
 	mode       Mode
-	name       wire.Text
+	name       string
 	listener   *daemon.Listener
 	idle       *idleTimer
 	restricted bool // the keeper itself runs in some sandbox
@@ -78,17 +87,14 @@ type keeper struct {
 
 // Main runs a keeper with the result of Options.Args. It returns only if it cannot start, or has nothing left to do.
 func Main(args []string) error {
-	var options Options
-	if len(args) != 2 {
-		return os.ErrInvalid
-	}
-	if err := json.Unmarshal([]byte(args[1]), &options); err != nil {
+	options, err := parseOptions(args)
+	if err != nil {
 		return err
 	}
-	k := &keeper{mode: Mode(args[0]), name: options.Name, turn: make(chan struct{}, 1)}
+	k := &keeper{mode: options.Mode, name: options.Name, turn: make(chan struct{}, 1)}
 	k.box.Isolation = options.Isolation
 	if k.mode == Named || k.mode == JobsOnly {
-		return k.listen(string(options.Socket), options.Idle)
+		return k.listen(options.Socket, options.Idle)
 	}
 	if k.mode == Private {
 		daemon.CloseInherited()
@@ -167,15 +173,15 @@ func (k *keeper) serveStarter(conn *net.UnixConn) {
 }
 
 // status describes the session. The caller holds mu.
-func (k *keeper) status() wire.Reply {
-	status := wire.Reply{
-		Version: wire.Version, Name: k.name, Dir: wire.Text(k.dir), PID: os.Getpid(), Busy: len(k.turn) > 0,
-		Hidden: k.hidden, Isolation: k.box.Isolation,
+func (k *keeper) status() wire.State {
+	state := wire.State{
+		Version: wire.Version, Name: []byte(k.name), Dir: []byte(k.dir), PID: os.Getpid(), Busy: len(k.turn) > 0,
+		Hidden: wire.Bytes(k.hidden), Isolation: k.box.Isolation,
 	}
 	if k.first != nil {
-		status.Writable = k.first.Writable
+		state.Writable = wire.Bytes(k.first.Writable)
 	}
-	return status
+	return state
 }
 
 // stop ends the shell, all its jobs and this process, and tells conn, if any.
@@ -198,7 +204,7 @@ func (k *keeper) stop(conn *net.UnixConn) {
 		k.listener.Close()
 	}
 	if conn != nil {
-		_ = wire.Send(conn, k.status())
+		_ = wire.SendState(conn, k.status())
 	}
 	os.Exit(0)
 }

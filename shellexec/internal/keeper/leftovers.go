@@ -28,7 +28,7 @@ func (c *call) offerLeftovers(command string) {
 		exits[i] = procs.WatchExit(pid)
 	}
 	parent := c.shell
-	_ = c.offer(&wire.Handoff{Command: wire.Text(command), PID: roots[0], Scope: scope}, outputs, func() (status int, allKnown bool) {
+	_ = c.offer(&wire.Handoff{Command: command, PID: roots[0], Scope: scope}, outputs, func() (status int, allKnown bool) {
 		allKnown = true
 		for i, await := range exits {
 			wait, known := await()

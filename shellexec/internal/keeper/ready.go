@@ -16,9 +16,9 @@ func (c *call) readyShell() error {
 			return err
 		}
 	}
-	if c.mode != OneShot && len(c.Dir) > 0 && c.back == nil {
+	if c.mode != OneShot && c.Dir != "" && c.back == nil {
 		back := c.shell.state
-		if !c.shell.aside("builtin cd -- " + quote(string(c.Dir))) {
+		if !c.shell.aside("builtin cd -- " + quote(c.Dir)) {
 			return fault.New(fault.Denied, "%s: the shell cannot enter this folder", c.Dir)
 		}
 		c.back = &back

@@ -31,7 +31,7 @@ func (x *exchange) serveJob(req *wire.JobRequest, files []*os.File) error {
 		if err := x.admitTyping(req.ID, job.Handoff()); err != nil {
 			return err
 		}
-		if err := job.Type(string(req.Input), x.guards.DenyCommands); err != nil {
+		if err := job.Type(req.Input, x.guards.DenyCommands); err != nil {
 			return err
 		}
 	}
@@ -40,7 +40,7 @@ func (x *exchange) serveJob(req *wire.JobRequest, files []*os.File) error {
 
 func (x *exchange) adopt(req *wire.JobRequest, files []*os.File) error {
 	x.mu.Lock() // so that a keeper that is stopping takes no job
-	job, err := x.jobs.Adopt(req.Handoff, string(req.LogPath), files)
+	job, err := x.jobs.Adopt(req.Handoff, req.LogPath, files)
 	x.begun = x.begun || err == nil
 	x.mu.Unlock()
 	if err != nil {

@@ -57,7 +57,7 @@ func (c *call) startJob() error {
 	if err != nil {
 		return err
 	}
-	handoff := &wire.Handoff{Command: wire.Text(c.Commands[0]), PID: sh.pid, Scope: scope, Terminal: c.Terminal}
+	handoff := &wire.Handoff{Command: c.Commands[0], PID: sh.pid, Scope: scope, Terminal: c.Terminal}
 	err = c.offer(handoff, wire.Descriptors(ours...), func() (int, bool) {
 		<-sh.exited
 		status, _ := sh.outcome()
@@ -157,7 +157,7 @@ func jobTerminal() (ours, theirs []*os.File, err error) {
 func (c *call) offer(h *wire.Handoff, outputs []int, await func() (status int, known bool)) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
-		_ = c.reply(wire.Reply{Error: err.Error(), Code: fault.IO, Version: wire.Version})
+		_ = c.reply(wire.Reply{Error: err.Error(), Code: fault.IO})
 		return err
 	}
 	defer reader.Close()

@@ -39,9 +39,9 @@ type Scope struct {
 	Since time.Duration // when that command began, by Now
 	Shell int           // the shell, which leads a session; or 0
 
-	ShellToo bool                  `json:",omitempty"` // else the shell is left out
-	Only     bool                  `json:",omitempty"` // later commands are left out
-	Known    map[int]time.Duration `json:",omitempty"` // members found earlier, with their starts
+	ShellToo bool                  // else the shell is left out
+	Only     bool                  // later commands are left out
+	Known    map[int]time.Duration // members found earlier, with their starts
 }
 
 // WithShell widens s to the shell itself.

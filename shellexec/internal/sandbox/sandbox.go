@@ -12,13 +12,8 @@ import "sync"
 
 // An Isolation is the set of namespaces that a process is started in.
 type Isolation struct {
-	Mounts  bool `json:",omitempty"` // paths can be hidden
-	Network bool `json:",omitempty"` // there is only loopback
-}
-
-// Covers reports whether i isolates all that other does.
-func (i Isolation) Covers(other Isolation) bool {
-	return (i.Mounts || !other.Mounts) && (i.Network || !other.Network)
+	Mounts  bool // paths can be hidden
+	Network bool // there is only loopback
 }
 
 // A Box starts shells for a process that was itself started with its Isolation.

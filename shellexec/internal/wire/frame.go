@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"io"
@@ -17,10 +18,34 @@ const maxFiles = 4
 
 // Send writes one message, with copies of the descriptors fds.
 func Send[M Request | Reply](conn *net.UnixConn, message M, fds ...int) error {
-	body, err := json.Marshal(message)
-	if err != nil {
-		return err
+	return writeFrame(conn, encode(&message), fds)
+}
+
+// Receive reads one message, and the files that came with it.
+func Receive[M Request | Reply](conn *net.UnixConn) (message M, files []*os.File, err error) {
+	body, files, err := readFrame(conn)
+	if err == nil {
+		message, err = decode[M](body)
 	}
+	return message, files, err
+}
+
+// ReceiveFirst is Receive for a connection's first request, which may be in JSON, and then has only an Op.
+func ReceiveFirst(conn *net.UnixConn) (req Request, files []*os.File, err error) {
+	body, files, err := readFrame(conn)
+	if err != nil {
+		return req, nil, err
+	}
+	if !bytes.HasPrefix(body, []byte("{")) {
+		req, err = decode[Request](body)
+		return req, files, err
+	}
+	var stable stableRequest
+	err = json.Unmarshal(body, &stable)
+	return Request{Op: stable.Op}, files, err
+}
+
+func writeFrame(conn *net.UnixConn, body []byte, fds []int) error {
 	frame := append(binary.BigEndian.AppendUint32(nil, uint32(len(body))), body...)
 	var rights []byte
 	if len(fds) > 0 {
@@ -33,13 +58,12 @@ func Send[M Request | Reply](conn *net.UnixConn, message M, fds ...int) error {
 	return err
 }
 
-// Receive reads one message, and the files that came with it.
-func Receive[M Request | Reply](conn *net.UnixConn) (message M, files []*os.File, err error) {
+func readFrame(conn *net.UnixConn) (body []byte, files []*os.File, err error) {
 	var length [4]byte
 	control := make([]byte, unix.CmsgSpace(maxFiles*4))
 	n, controlLen, _, _, err := conn.ReadMsgUnix(length[:], control)
 	if err != nil {
-		return message, nil, err
+		return nil, nil, err
 	}
 	parts, _ := unix.ParseSocketControlMessage(control[:controlLen])
 	for i := range parts {
@@ -49,13 +73,13 @@ func Receive[M Request | Reply](conn *net.UnixConn) (message M, files []*os.File
 		}
 	}
 	if _, err := io.ReadFull(conn, length[n:]); err != nil {
-		return message, nil, err
+		return nil, nil, err
 	}
-	body := make([]byte, binary.BigEndian.Uint32(length[:]))
+	body = make([]byte, binary.BigEndian.Uint32(length[:]))
 	if _, err := io.ReadFull(conn, body); err != nil {
-		return message, nil, err
+		return nil, nil, err
 	}
-	return message, files, json.Unmarshal(body, &message)
+	return body, files, nil
 }
 
 // Descriptors returns the numbers of files, for Send.
@@ -75,40 +99,4 @@ func Close(files []*os.File) {
 	for _, f := range files {
 		f.Close()
 	}
-}
-
-// A Text travels as base64, since JSON would replace what is not UTF-8.
-type Text string
-
-// MarshalJSON implements json.Marshaler.
-func (t Text) MarshalJSON() ([]byte, error) { return json.Marshal([]byte(t)) }
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (t *Text) UnmarshalJSON(data []byte) error {
-	var b []byte
-	err := json.Unmarshal(data, &b)
-	*t = Text(b)
-	return err
-}
-
-// Texts is a list of strings that each travel as a Text.
-type Texts []string
-
-// MarshalJSON implements json.Marshaler.
-func (ts Texts) MarshalJSON() ([]byte, error) {
-	list := make([][]byte, len(ts))
-	for i, t := range ts {
-		list[i] = []byte(t)
-	}
-	return json.Marshal(list)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (ts *Texts) UnmarshalJSON(data []byte) error {
-	var list [][]byte
-	err := json.Unmarshal(data, &list)
-	for _, b := range list {
-		*ts = append(*ts, string(b))
-	}
-	return err
 }

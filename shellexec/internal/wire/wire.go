@@ -2,7 +2,8 @@
 
 // Package wire holds the messages between callers and a keeper.
 //
-// A message is its length in four bytes, then JSON; open files ride on the length.
+// A message is its length in four bytes, then the Version in one byte, then its
+// fields as codec.go describes; open files ride on the length.
 // A connection carries one exchange. A call goes as follows, with all steps but
 // the first repeated for each command:
 //
@@ -33,8 +34,8 @@ import (
 	"adze/shellexec/internal/sandbox"
 )
 
-// Version changes with the meaning of any message. A keeper of any version
-// obeys Status and Stop, and answers a Begin of another version with a Conflict.
+// Version changes with the fields or the meaning of any message. A keeper hangs up
+// on a request of another version; stable.go has those that every version shares.
 const Version = 2
 
 // An Op is what a Request asks for.
@@ -42,7 +43,7 @@ type Op string
 
 // The requests.
 const (
-	Begin    Op = "run"
+	Begin    Op = "begin"
 	Withdraw Op = "withdraw" // end the call with an error, if it is still in the queue
 	Release  Op = "release"  // the caller has stopped reading, so discard the output
 	Abort    Op = "abort"    // kill the command
@@ -57,36 +58,35 @@ const (
 
 // A Request goes from a caller to the keeper. Begin comes with Guards, and a Call or a Job.
 type Request struct {
-	Op      Op
-	Version int
+	Op Op
 
-	Guards Guards      `json:",omitzero"`
-	Call   *Call       `json:",omitempty"`
-	Job    *JobRequest `json:",omitempty"`
+	Guards Guards
+	Call   *Call
+	Job    *JobRequest
 }
 
 // Guards are the limits that a caller is under.
 type Guards struct {
-	Home     Text  `json:",omitempty"` // the root, or else the working directory
-	Rooted   bool  `json:",omitempty"`
-	Writable Texts `json:",omitempty"` // the sandbox, if any
-	Hidden   Texts `json:",omitempty"`
+	Home     string // the root, or else the working directory
+	Rooted   bool
+	Writable []string // the sandbox, if any
+	Hidden   []string
 	sandbox.Isolation
-	DenyCommands Texts `json:",omitempty"`
+	DenyCommands []string
 }
 
 // A Call is a list of commands.
 type Call struct {
-	Commands Texts
-	Dir      Text  `json:",omitempty"`
-	Secrets  Texts `json:",omitempty"` // variables to take out of a session that was started with them
-	Stdin    bool  `json:",omitempty"`
-	Stdout   Route `json:",omitempty"`
-	Stderr   Route `json:",omitempty"`
-	ListPIDs bool  `json:",omitempty"`
+	Commands []string
+	Dir      string
+	Secrets  []string // variables to take out of a session that was started with them
+	Stdin    bool
+	Stdout   Route
+	Stderr   Route
+	ListPIDs bool
 
-	Background bool `json:",omitempty"` // start the one command as a job
-	Terminal   bool `json:",omitempty"`
+	Background bool // start the one command as a job
+	Terminal   bool
 }
 
 // A Route is where one of a command's outputs goes.
@@ -103,12 +103,12 @@ const (
 // pipe that gives the status in decimal when they end, and then either their
 // output pipes, or the master and the slave of their terminal.
 type Handoff struct {
-	Command  Text
+	Command  string
 	PID      int
 	Scope    procs.Scope
-	Terminal bool   `json:",omitempty"`
-	Guards   Guards `json:",omitzero"`
-	Starter  int    // the keeper that started them
+	Terminal bool
+	Guards   Guards
+	Starter  int // the keeper that started them
 }
 
 // An Action is what a JobRequest asks for.
@@ -126,28 +126,28 @@ const (
 // A JobRequest goes to the keeper that holds the jobs.
 type JobRequest struct {
 	Action Action
-	ID     int `json:",omitempty"`
+	ID     int
 
-	Handoff *Handoff `json:",omitempty"`
-	LogPath Text     `json:",omitempty"`
+	Handoff *Handoff
+	LogPath string
 
-	Input    Text          `json:",omitempty"` // to type before the wait
-	Timeout  time.Duration `json:",omitempty"`
-	Watching bool          `json:",omitempty"` // the caller waits for some output
+	Input    string // to type before the wait
+	Timeout  time.Duration
+	Watching bool // the caller waits for some output
 }
 
 // A Job is the state of one.
 type Job struct {
 	ID, PID   int
-	Command   Text
-	Terminal  bool          `json:",omitempty"`
+	Command   string
+	Terminal  bool
 	Age       time.Duration // from its start to its end, or to now
-	Ended     bool          `json:",omitempty"`
-	Killed    bool          `json:",omitempty"`
-	Status    *int          `json:",omitempty"` // nil if it is not known
-	LogPath   Text
-	LogError  string `json:",omitempty"`
-	LastBytes Text   `json:",omitempty"` // of its output, in news
+	Ended     bool
+	Killed    bool
+	Status    *int // nil if it is not known
+	LogPath   string
+	LogError  string
+	LastBytes string // of its output, in news
 }
 
 // A Span is a part of a log file.
@@ -155,32 +155,23 @@ type Span struct{ Offset, Length int64 }
 
 // A Reply goes from the keeper to a caller.
 type Reply struct {
-	Error   string     `json:",omitempty"` // ends the exchange
-	Code    fault.Code `json:",omitempty"`
-	Version int        `json:",omitempty"` // with an Error, and to Status
+	Error string // ends the exchange
+	Code  fault.Code
 
 	// When a command starts. The files are its Piped outputs, and with the first command its input.
-	Scope    *procs.Scope `json:",omitempty"`
-	NewShell string       `json:",omitempty"`
+	Scope    *procs.Scope
+	NewShell string
 
 	// When it ends.
-	Status, Signal int   `json:",omitempty"`
-	PIDs           []int `json:",omitempty"`
-	Forked         bool  `json:",omitempty"` // it may have left something running
+	Status, Signal int
+	PIDs           []int
+	Forked         bool // it may have left something running
 
-	Handoff *Handoff `json:",omitempty"`
-	Jobs    []Job    `json:",omitempty"` // with a command's end, the news
+	Handoff *Handoff
+	Jobs    []Job // with a command's end, the news
 
 	// In a wait.
-	Span      *Span `json:",omitempty"`
-	Terminal  bool  `json:",omitempty"`
-	Prompting bool  `json:",omitempty"`
-
-	// To Status and Stop.
-	Name, Dir Text  `json:",omitempty"`
-	PID       int   `json:",omitempty"`
-	Busy      bool  `json:",omitempty"`
-	Writable  Texts `json:",omitempty"`
-	Hidden    Texts `json:",omitempty"`
-	sandbox.Isolation
+	Span      *Span
+	Terminal  bool
+	Prompting bool
 }
