@@ -29,6 +29,7 @@ func suites() []suite {
 		{"sh", ": the cost of a call, the delay of a wait for a job, and the speed and memory of 1 GB of output", shSuite},
 		{"tools", "CORPORA: what guards cost a search, and an MCP server over 10,000 calls", toolsSuite},
 		{"edit", "CORPORA: race patch against git apply and edit sub against sed, and growth with a file; set TMPDIR=/dev/shm", editSuite},
+		{"structure", "CORPORA: race outline against ctags and ast-grep, and measure read --symbol and the notes of a search", structureSuite},
 		{"accuracy", "LANGUAGE=FOLDER...: the definitions found in each project against an oracle, and the sound files flagged", accuracySuite},
 		{"syntax", "LANGUAGE=FOLDER...: the share of broken edits that the syntax check catches, in Go or Python", syntaxSuite},
 	}
@@ -48,7 +49,7 @@ func main() {
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench [FLAGS] SUITE [ARGUMENT...]")
 		for _, s := range suites() {
-			fmt.Fprintf(os.Stderr, "  %-7s %s\n", s.name, s.usage)
+			fmt.Fprintf(os.Stderr, "  %-9s %s\n", s.name, s.usage)
 		}
 		flag.PrintDefaults()
 	}

@@ -63,15 +63,17 @@ func (lang *Language) MayDefine(line, name []byte) Likelihood {
 		if previous == ')' && isCall {
 			return Likely
 		}
-	case isC && (previous == '}' || bytes.HasPrefix(before, []byte("typedef "))):
+	case isC && (previous == '}' || previous == ')' && next == '{' || bytes.HasPrefix(before, []byte("typedef "))):
 		return Likely
 	case isC && !indented && !bytes.ContainsAny(before, "=#") && (isCall || next.in("=[")):
 		if isCall && bytes.HasSuffix(after, []byte(";")) {
 			return Unlikely
 		}
 		return Likely
+	case next.in("=:") && (bytes.Contains(after, []byte("=>")) || bytes.Contains(after, []byte("function"))):
+		return Likely
 	case bytes.ContainsAny(before, `=("`) || previous.in("!&|+") && !isC || previous == '>' && bytes.HasSuffix(before, []byte("->")):
-	case next.in("=:") && (bytes.Contains(after, []byte("=>")) || bytes.Contains(after, []byte("function"))), next == '=' && !indented:
+	case next == '=' && !indented:
 		return Likely
 	case previous == '.':
 		if bytes.HasPrefix(before, []byte("def ")) || bytes.Contains(before, []byte("fun ")) {

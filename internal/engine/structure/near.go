@@ -32,8 +32,10 @@ func foldName(name string) string {
 	}, strings.ToLower(name))
 }
 
-// shortestWithSlip is the length below which too many names are one slip apart.
-const shortestWithSlip = 4
+const (
+	shortestWithSlip = 4  // below this length, too many names are one slip apart
+	rareHalves       = 11 // from this length, the halves of a name are rare enough without word boundaries
+)
 
 // Patterns returns regular expressions, to be matched in any case, that between them occur in every near name.
 // One slip leaves the start or the end of a name whole, and a search for those is as fast as one for a literal.
@@ -60,7 +62,11 @@ func (n *NearNames) Patterns() []string {
 	}
 	if len(parts) >= shortestWithSlip {
 		middle := len(parts) / 2 // it is in neither half, as a swap may change it along with a neighbour
-		patterns = append(patterns, `\b_*`+whole(parts[:middle]), whole(parts[middle+1:])+`_*\b`)
+		start, end := whole(parts[:middle]), whole(parts[middle+1:])
+		if len(parts) < rareHalves {
+			start, end = `\b_*`+start, end+`_*\b`
+		}
+		patterns = append(patterns, start, end)
 	}
 	return patterns
 }

@@ -39,7 +39,8 @@ func (lang *Language) plainNameEnd(src []byte, start int) (end int, ok bool) {
 	}
 	isEscaped := start > 0 && tokenKind(src[start-1]).in(`\'#`)
 	isPrefix := end < len(src) && tokenKind(src[end]).in(`'"#`)
-	return end, !isEscaped && !isPrefix
+	isLabel := start > 1 && string(src[start-2:start]) == `R"` // of a raw string in C++
+	return end, !isEscaped && !isPrefix && !isLabel
 }
 
 func commonPrefix(a, b []byte) int {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -216,4 +217,60 @@ func FuzzLexer(f *testing.F) {
 		all := languages()
 		checkInvariants(t, all[int(language)%len(all)], src)
 	})
+}
+
+// The short cut for renames must never hide a fault that the check would find.
+func TestRenamesKeepTheSyntax(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	skipped := 0
+	for _, s := range samples(t) {
+		names := regexp.MustCompile(`\w+`).FindAllIndex(s.src, -1)
+		for range 500 {
+			old, other := names[random.IntN(len(names))], names[random.IntN(len(names))]
+			after := slices.Concat(s.src[:old[0]], s.src[other[0]:other[1]], s.src[old[1]:])
+			if !s.lang.onlyRenames(s.src, after) {
+				continue
+			}
+			skipped++
+			if fault := Check(s.name, after); fault != nil {
+				t.Errorf("%s: %s for %s: %v", s.name, s.src[other[0]:other[1]], s.src[old[0]:old[1]], fault)
+			}
+		}
+	}
+	if skipped < 1000 {
+		t.Errorf("only %d changes took the short cut", skipped)
+	}
+}
+
+func TestEveryNearNameMatchesAPattern(t *testing.T) {
+	for sought, names := range map[string][]string{
+		"ErrAbortHandler": {"err_abort_handler", "ERR-ABORT-HANDLER", "ErrAbortHandlr", "ErrAbotrHandler", "ErrAborHtandler", "xrrAbortHandler"},
+		"getuserbyid":     {"get_user_by_id", "getUserByID"},
+		"flush":           {"Flush", "fulsh", "flsuh", "lush", "flushy", "_flush_"},
+	} {
+		near := NewNearNames(sought)
+		pattern := regexp.MustCompile("(?i)" + strings.Join(near.Patterns(), "|"))
+		for _, name := range names {
+			line := []byte("a(" + name + ")")
+			match := pattern.FindIndex(line)
+			if match == nil {
+				t.Errorf("%s: no pattern matches %s", sought, name)
+			} else if got, _ := near.At(line, match[0], match[1]); got != name {
+				t.Errorf("%s: got %q in %s", sought, got, line)
+			}
+		}
+	}
+}
+
+// A definition that looks unlikely would be missing from the notes of a search in a large tree.
+func TestDefinitionsLookLikeThem(t *testing.T) {
+	for _, s := range samples(t) {
+		lines := bytes.Split(s.src, []byte("\n"))
+		for _, symbol := range s.lang.Symbols(s.src) {
+			isTested := (symbol.IsCallable() || symbol.Kind == Type) && symbol.Depth == 0 && IsName(symbol.Name)
+			if line := lines[symbol.Line-1]; isTested && s.lang.MayDefine(line, []byte(symbol.Name)) == Unlikely {
+				t.Errorf("%s: %s in %q", s.name, symbol.Name, line)
+			}
+		}
+	}
 }

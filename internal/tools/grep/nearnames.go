@@ -49,17 +49,24 @@ func (g *run) nearNames(ctx context.Context) []string {
 	return near.Best()
 }
 
-// narrowToSource keeps a second search of a large tree to source files of ordinary size, so that it costs less than the first.
+// narrowToSource keeps the second search of a large tree to its own source code, so that it costs less than the first.
 func (g *run) narrowToSource(opts *walker.Options) {
 	const largeTree = 2000
-	visited := 0
+	searched := 0
 	for _, w := range g.workers {
-		visited += w.searched
+		searched += w.searched
 	}
-	if visited < largeTree {
+	if searched < largeTree {
 		return
 	}
 	files.OnlySource(opts)
+	isPrimary := func(name string, isDir bool) bool {
+		if isDir {
+			name += "/"
+		}
+		return !structure.IsSecondary(name, nil)
+	}
+	files.Narrow(opts, func(string, string) func(string, bool) bool { return isPrimary })
 }
 
 // A nearSink records the names around its matches that are near the one sought, each as a line.

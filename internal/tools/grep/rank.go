@@ -92,7 +92,7 @@ func (r *ranking) add(file *record) {
 		r.total += int(file.Hits)
 	}
 	if r.wantsOverview() {
-		r.matched = append(r.matched, matchedFile{Place{file.Name, r.total - before}, file.Bytes, file.likelihood})
+		r.matched = append(r.matched, matchedFile{Place{Path: file.Name, Matches: r.total - before}, file.Bytes, file.modified, file.likelihood})
 	}
 	at := sort.Search(len(r.best), func(i int) bool { return r.best[i].modified < file.modified })
 	r.best = slices.Insert(r.best, at, file)

@@ -67,6 +67,8 @@ func list(symbols []structure.Symbol, signatures bool, bytes int) (note string, 
 		label := s.Name
 		if signatures {
 			label = s.Signature
+		} else if s.Depth == 0 {
+			label = s.QualifiedName()
 		}
 		text = append(append(append(AppendLines(text, s), ' '), label...), "; "...)
 		if len(text) > bytes-lastWords {

@@ -12,22 +12,7 @@ import (
 	"adze/internal/base/textfile"
 	"adze/internal/engine/search"
 	"adze/internal/engine/structure"
-	"adze/internal/tool"
 )
-
-const (
-	maxDefinitions = 30
-	fewDefinitions = 5 // so many are given with their signatures
-	maxPlaces      = 5
-)
-
-// An Overview says where to look next when a search has more matches than its first page holds.
-type Overview struct {
-	Name            string
-	Definitions     []Definition
-	MoreDefinitions bool
-	Files, Folders  []Place // with the most matches
-}
 
 // A Definition is a place where the name that was searched for is defined.
 type Definition struct {
@@ -37,23 +22,8 @@ type Definition struct {
 	secondary bool // in a test or a generated file
 }
 
-// A Place is a file or a folder, and how many matches it holds.
-type Place struct {
-	Path    string
-	Matches int
-}
-
-// A matchedFile is what is kept of each file that matches.
-type matchedFile struct {
-	Place
-	size       int64
-	likelihood structure.Likelihood // that it defines the name
-}
-
-// wantsOverview reports whether the request is for a first page, of the usual size.
-func (g *plan) wantsOverview() bool { return g.req.Offset == 0 && g.req.Limit == nil }
-
-// soughtName returns the name that the pattern is, or "". It may be between word boundaries, or before a parenthesis.
+// soughtName returns the name that the pattern is, or "". It may be between word boundaries or before a
+// parenthesis, and hyphens may join its words.
 func (g *plan) soughtName() string {
 	if len(g.patterns) != 1 || g.req.Invert || g.readsStdin() {
 		return ""
@@ -64,7 +34,7 @@ func (g *plan) soughtName() string {
 		name = strings.TrimSuffix(name, `\(`)
 	}
 	name = strings.TrimSuffix(name, "(")
-	if !structure.IsName(name) {
+	if !structure.IsName(strings.ReplaceAll(name, "-", "_")) || strings.Trim(name, "-_") == "" {
 		return ""
 	}
 	return name
@@ -136,66 +106,6 @@ func (r *ranking) likelihoodOf(file *record) (likelihood structure.Likelihood) {
 		}
 	}
 	return likelihood
-}
-
-// addOverview gives a first page that has overflowed its overview, which takes at most a fifth of the budget.
-func (r *Result) addOverview(ctx context.Context, b *tool.Budget) bool {
-	if r.ranking == nil || !r.Page.Truncated || !r.run.wantsOverview() {
-		return false
-	}
-	o := &r.Overview
-	if o.Name = r.run.soughtName(); o.Name != "" {
-		o.Definitions, o.MoreDefinitions = r.ranking.definitions(ctx, o.Name, r.records)
-	}
-	o.Files, o.Folders = busiest(r.ranking.matched)
-	for len(strings.Join(o.notes(), "")) > b.Bytes/5 {
-		switch {
-		case len(o.Folders) > 0:
-			o.Folders = nil
-		case len(o.Definitions) > len(o.Files):
-			o.Definitions, o.MoreDefinitions = o.Definitions[:len(o.Definitions)-1], true
-		default:
-			o.Files = o.Files[:len(o.Files)-1]
-		}
-	}
-	return true
-}
-
-// busiest returns the files with the most matches if there are several, and the folders too if the files are many.
-func busiest(matched []matchedFile) (files, folders []Place) {
-	if len(matched) < 2 {
-		return nil, nil
-	}
-	common := matched[0].Path
-	for _, f := range matched {
-		files = keepBusiest(files, f.Place)
-		for !strings.HasPrefix(f.Path, common) {
-			common = common[:strings.LastIndexByte(common[:len(common)-1], '/')+1]
-		}
-	}
-	counts := make(map[string]int)
-	for _, f := range matched {
-		if slash := strings.IndexByte(f.Path[len(common):], '/'); slash >= 0 {
-			counts[f.Path[:len(common)+slash+1]] += f.Matches
-		}
-	}
-	if len(matched) > maxPlaces {
-		for path, matches := range counts {
-			folders = keepBusiest(folders, Place{path, matches})
-		}
-	}
-	return files, folders
-}
-
-func keepBusiest(places []Place, p Place) []Place {
-	i, _ := slices.BinarySearchFunc(places, p, func(a, b Place) int {
-		if a.Matches != b.Matches {
-			return b.Matches - a.Matches
-		}
-		return strings.Compare(a.Path, b.Path)
-	})
-	places = slices.Insert(places, i, p)
-	return places[:min(len(places), maxPlaces)]
 }
 
 // definitions lexes the files that match, the likeliest first, and reports whether it may have left definitions out.
@@ -296,38 +206,4 @@ func compareBool(a, b bool) int {
 		return 1
 	}
 	return -1
-}
-
-func (o *Overview) notes() []string {
-	var notes []string
-	if len(o.Definitions) > 0 {
-		var places []string
-		separator := ", "
-		for _, d := range o.Definitions {
-			place := fmt.Sprintf("%s:%d", tool.OneLine(d.Path), d.Line)
-			if len(o.Definitions) <= fewDefinitions && !o.MoreDefinitions {
-				place, separator = place+": "+d.Signature, "; "
-			}
-			places = append(places, place)
-		}
-		if o.MoreDefinitions {
-			places = append(places, "and more")
-		}
-		notes = append(notes, o.Name+" is defined at "+strings.Join(places, separator))
-	}
-	if len(o.Files) > 0 {
-		notes = append(notes, "Most matches are in "+joinPlaces(o.Files)+".")
-	}
-	if len(o.Folders) > 1 {
-		notes = append(notes, "By folder: "+joinPlaces(o.Folders)+".")
-	}
-	return notes
-}
-
-func joinPlaces(places []Place) string {
-	var parts []string
-	for _, p := range places {
-		parts = append(parts, fmt.Sprintf("%s (%d)", tool.OneLine(p.Path), p.Matches))
-	}
-	return strings.Join(parts, ", ")
 }
