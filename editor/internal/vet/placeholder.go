@@ -47,7 +47,7 @@ func roleOf(word string) role {
 		return which
 	case "code", "file", "function", "functions", "method", "methods", "class", "classes", "implementation", "implementations", "content", "contents",
 		"logic", "imports", "tests", "component", "components", "module", "script", "body", "lines", "styles", "config", "configuration",
-		"routes", "handlers", "document", "sections", "properties", "props", "everything":
+		"routes", "handlers", "document", "sections", "props", "everything":
 		return subject
 	case "unchanged", "same", "omitted", "brevity", "unmodified", "before", "elided", "untouched":
 		return state
@@ -57,6 +57,9 @@ func roleOf(word string) role {
 	}
 	return foreign
 }
+
+// isRest reports whether a word is one with which placeholders, far more than comments, say which code they mean.
+func isRest(word string) bool { return word == "rest" || word == "existing" || word == "remaining" }
 
 // isPlaceholder reports whether a line is a remark such as "// ... rest of the code unchanged ...".
 // Real comments use the same words, but among others, so it allows few that are foreign to a placeholder.
@@ -74,12 +77,12 @@ func isPlaceholder(line []byte) bool {
 	pointsAtCode := count[which] > 0 && count[subject] > 0
 	leftOut := slices.ContainsFunc(words, func(word string) bool { return word == "unchanged" || word == "omitted" || word == "brevity" })
 	switch {
-	case opens && count[foreign] <= 1 && len(words) > 1 && (words[0] == "rest" || words[0] == "existing"):
+	case opens && count[foreign] <= 1 && len(words) > 1 && isRest(words[0]):
 		return true
 	case opens && count[foreign] <= 2 && count[state] > 0 && count[which]+count[subject] > 0 && (closes || leftOut):
 		return true
 	case count[foreign] > 0:
-		return count[foreign] == 1 && pointsAtCode && (leftOut || opens && closes)
+		return count[foreign] == 1 && pointsAtCode && (opens && closes || leftOut && slices.ContainsFunc(words, isRest))
 	case opens || closes:
 		return pointsAtCode || count[state] > 0 && (opens || count[which]+count[subject] > 0)
 	}

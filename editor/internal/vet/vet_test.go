@@ -43,6 +43,7 @@ func TestWhole(t *testing.T) {
 		"def f():\n    ...\n":                        "",
 		"  ...rest,\n  ...otherProps\n":              "",
 		"// ... and the rest is sorted.":             "",
+		"/* Leave previous methods unchanged */":     "",
 		"// Same as before.\n":                       "",
 		"# The rest of the file is parsed lazily.\n": "",
 	} {

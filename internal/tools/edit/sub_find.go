@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 	"adze/internal/engine/index"
 	"adze/internal/engine/search"
@@ -28,7 +29,7 @@ type subFile struct {
 func (s *sub) find(ctx context.Context) ([]subFile, error) {
 	opts := s.walk
 	opts.SkipVCS, opts.MarkHidden, opts.Links = true, s.req.Hidden == nil, s.env.Agent() && !opts.Follow
-	if !s.req.NoIndex && s.pattern.Needs() != nil {
+	if !s.req.NoIndex && s.req.Encoding == "" && s.pattern.Needs() != nil {
 		wantsBinary := s.req.Binary || s.pattern.SpansLines() || !s.env.Agent()
 		defer files.Guide(s.env, &opts, index.Search{Needs: s.pattern.Needs(), Binary: wantsBinary, CheckStamps: true}).Close()
 	}
@@ -43,7 +44,7 @@ func (s *sub) find(ctx context.Context) ([]subFile, error) {
 			}
 		},
 		NewPick: func() func(*walker.Entry) (subFile, bool) {
-			prober := files.NewProber(ctx, search.Options{Pattern: s.pattern, Terminator: '\n', CRLF: true})
+			prober := files.NewProber(ctx, search.Options{Pattern: s.pattern, Terminator: '\n', CRLF: true, Encoding: textfile.Charset(s.req.Encoding)})
 			return func(e *walker.Entry) (subFile, bool) {
 				if opts.Links && links.Take(e) {
 					return subFile{}, false
