@@ -34,7 +34,10 @@ func editSuite(b *bench, args []string) error {
 			return err
 		}
 	}
-	return b.editGrowth()
+	if err := b.editGrowth(); err != nil {
+		return err
+	}
+	return b.editCost()
 }
 
 func (b *bench) shell(dir, script string) error {

@@ -30,6 +30,7 @@ func suites() []suite {
 		{"tools", "CORPORA: what guards cost a search, and an MCP server over 10,000 calls", toolsSuite},
 		{"edit", "CORPORA: race patch against git apply and edit sub against sed, and growth with a file; set TMPDIR=/dev/shm", editSuite},
 		{"structure", "CORPORA: race outline against ctags and ast-grep, and measure read --symbol and the notes of a search", structureSuite},
+		{"edit-cost", ": the peak memory of big changes, and growth with the number of edits", editCostSuite},
 		{"accuracy", "LANGUAGE=FOLDER...: the definitions found in each project against an oracle, and the sound files flagged", accuracySuite},
 		{"syntax", "LANGUAGE=FOLDER...: the share of broken edits that the syntax check catches, in Go or Python", syntaxSuite},
 	}

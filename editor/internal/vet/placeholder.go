@@ -17,7 +17,8 @@ func remark(line []byte) (words string, isComment, ok bool) {
 	s := strings.ReplaceAll(string(line), "…", "...")
 	for _, marks := range [...][2]string{{"{/*", "*/}"}, {"/*", "*/"}, {"<!--", "-->"}, {"(*", "*)"}, {"//", ""}, {"#", ""}, {"--", ""}, {";", ""}, {"%", ""}} {
 		if strings.HasPrefix(s, marks[0]) && strings.HasSuffix(s[len(marks[0]):], marks[1]) {
-			return strings.Trim(s[len(marks[0]):len(s)-len(marks[1])], " \t/#;*()[]"), true, true
+			// A comment within a comment is a part of an example, and keeps its mark.
+			return strings.Trim(strings.TrimLeft(s[len(marks[0]):len(s)-len(marks[1])], "/#;*"), " \t()[]"), true, true
 		}
 	}
 	bracketed := s[0] == '(' && s[len(s)-1] == ')' || s[0] == '[' && s[len(s)-1] == ']'
@@ -43,7 +44,7 @@ const (
 
 func roleOf(word string) role {
 	switch word {
-	case "rest", "existing", "remaining", "remainder", "previous", "other", "original", "more":
+	case "rest", "existing", "remaining", "remainder", "previous", "other", "more":
 		return which
 	case "code", "file", "function", "functions", "method", "methods", "class", "classes", "implementation", "implementations", "content", "contents",
 		"logic", "imports", "tests", "component", "components", "module", "script", "body", "lines", "styles", "config", "configuration",
@@ -52,7 +53,7 @@ func roleOf(word string) role {
 	case "unchanged", "same", "omitted", "brevity", "unmodified", "before", "elided", "untouched":
 		return state
 	case "the", "of", "is", "are", "as", "and", "all", "your", "my", "this", "here", "goes", "go", "remains", "remain", "stays", "stay",
-		"keep", "kept", "for", "left", "else", "above", "below", "continues", "exactly", "was", "it", "in":
+		"keep", "kept", "for", "left", "else", "above", "below", "continues", "exactly", "was", "it", "in", "original":
 		return filler
 	}
 	return foreign
@@ -65,7 +66,7 @@ func isRest(word string) bool { return word == "rest" || word == "existing" || w
 // Real comments use the same words, but among others, so it allows few that are foreign to a placeholder.
 func isPlaceholder(line []byte) bool {
 	s, _, ok := remark(line)
-	if !ok {
+	if !ok || strings.HasPrefix(s, "//") || strings.HasPrefix(s, "#") {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
@@ -77,7 +78,7 @@ func isPlaceholder(line []byte) bool {
 	pointsAtCode := count[which] > 0 && count[subject] > 0
 	leftOut := slices.ContainsFunc(words, func(word string) bool { return word == "unchanged" || word == "omitted" || word == "brevity" })
 	switch {
-	case opens && count[foreign] <= 1 && len(words) > 1 && isRest(words[0]):
+	case opens && count[foreign] <= 1 && len(words) > 1 && isRest(words[0]) && (words[0] != "rest" || words[1] == "of"):
 		return true
 	case opens && count[foreign] <= 2 && count[state] > 0 && count[which]+count[subject] > 0 && (closes || leftOut):
 		return true
@@ -86,6 +87,6 @@ func isPlaceholder(line []byte) bool {
 	case opens || closes:
 		return pointsAtCode || count[state] > 0 && (opens || count[which]+count[subject] > 0)
 	}
-	return count[state] > 0 && (pointsAtCode || count[which]+count[subject] > 0 && leftOut) ||
+	return count[state] > 0 && (pointsAtCode || count[which]+count[subject] > 0 && leftOut && !strings.HasSuffix(s, ".")) ||
 		pointsAtCode && (slices.Contains(words, "here") || slices.Contains(words, "keep"))
 }

@@ -44,6 +44,8 @@ func TestWhole(t *testing.T) {
 		"  ...rest,\n  ...otherProps\n":              "",
 		"// ... and the rest is sorted.":             "",
 		"/* Leave previous methods unchanged */":     "",
+		"// Original file unchanged.":                "",
+		"//\t// ... rest of the program ...":         "",
 		"// Same as before.\n":                       "",
 		"# The rest of the file is parsed lazily.\n": "",
 	} {
