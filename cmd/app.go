@@ -23,7 +23,10 @@ import (
 type app struct {
 	stdin, stdout, stderr *os.File
 
-	out   *bufio.Writer // stdout; it keeps the first error, and is flushed at the end
+	out                  *bufio.Writer     // stdout; it keeps the first error, and is flushed at the end
+	unbuffered, messages io.Writer         // stdout and stderr, written so that a status line gives way
+	status               *plain.StatusLine // nil unless showProgress has started one
+
 	flags config.Flags
 	json  bool
 	style tool.Style // set by open
@@ -38,7 +41,7 @@ type app struct {
 
 func newApp() *app {
 	stdout := quietStdout()
-	return &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr, out: bufio.NewWriter(stdout), style: plain.Style, program: "adze"}
+	return &app{stdin: os.Stdin, stdout: stdout, stderr: os.Stderr, out: bufio.NewWriter(stdout), unbuffered: stdout, messages: os.Stderr, style: plain.Style, program: "adze"}
 }
 
 // open loads the settings, and returns what calls run under.
@@ -52,7 +55,7 @@ func (a *app) open() (*tool.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.env = env.WithNotices(func(notice string) { fmt.Fprintln(a.stderr, "adze:", notice) })
+	a.env = env.WithNotices(func(notice string) { fmt.Fprintln(a.messages, "adze:", notice) })
 	return a.env, nil
 }
 
@@ -101,7 +104,7 @@ func (a *app) printAsides(lines []string) error {
 		return fault.Path("stdout", err)
 	}
 	for _, line := range lines {
-		fmt.Fprintln(a.stderr, line)
+		fmt.Fprintln(a.messages, line)
 	}
 	return nil
 }

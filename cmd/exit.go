@@ -29,6 +29,7 @@ const failureStatus = "failure-status"
 
 // finish flushes the output, reports err, and returns the exit status.
 func (a *app) finish(ran *cobra.Command, args []string, err error) int {
+	a.endProgress()
 	if flushErr := a.out.Flush(); flushErr != nil && (err == nil || isStatus(err)) {
 		err = fault.Path("stdout", flushErr)
 	}
@@ -74,7 +75,7 @@ func (a *app) warn(err error) {
 	if a.style.Agent {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	fmt.Fprintf(a.stderr, "adze: %s\n", strings.TrimSuffix(text, "\n"))
+	fmt.Fprintf(a.messages, "adze: %s\n", strings.TrimSuffix(text, "\n"))
 }
 
 // A usageError is a mistake in the command line.

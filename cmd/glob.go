@@ -23,6 +23,8 @@ The pattern starts at PATH: *.ts is that folder alone, and **/*.ts any depth.
 It may hold {a,b}, [a-z] and ?. Files are selected as by grep.`,
 		Example: `  adze glob '**/*_test.go'
   adze glob '*.{ts,tsx}' 'app/[id]'
+  adze glob --dirs 'packages/*'
+  adze glob --fuzzy usrsvc
   adze glob -0 '**/*.orig' | xargs -0 rm`,
 		Args: operands(1, 2),
 		RunE: func(c *cobra.Command, args []string) error {
@@ -34,6 +36,9 @@ It may hold {a,b}, [a-z] and ?. Files are selected as by grep.`,
 		},
 	}
 	flags := c.Flags()
+	flags.BoolVar(&req.Dirs, "dirs", false, "find folders, and end each with a slash")
+	flags.BoolVar(&req.Fuzzy, "fuzzy", false, "find paths that hold the letters of PATTERN in order, the best first")
+	flags.StringArrayVar(&req.Exclude, "exclude", nil, "leave out the files and folders that match `GLOB`")
 	flags.BoolVarP(&req.IgnoreCase, "ignore-case", "i", false, "match without regard to case")
 	flags.BoolVar(&req.Hidden, "hidden", false, "include dot-names, as the agent styles do")
 	flags.BoolVar(&req.NoIgnore, "no-ignore", false, "include ignored files")
@@ -45,6 +50,9 @@ It may hold {a,b}, [a-z] and ?. Files are selected as by grep.`,
 	flags.BoolVarP(&req.Null, "null", "0", false, "end each path with a NUL")
 	return c
 }
+
+// fuzzyOnScreen is few enough matches that the best ones do not scroll away.
+const fuzzyOnScreen = 20
 
 const spillHelp = "where an agent style cuts the result, save all of it to a file"
 
@@ -62,8 +70,10 @@ func (a *app) glob(c *cobra.Command, req find.GlobRequest) error {
 	if err != nil {
 		return err
 	}
-	req.Terminal = isTerminal(a.stdout)
-	r, err := find.Glob.Call(c.Context(), env, req)
+	if req.Fuzzy && req.Limit == nil && isTerminal(a.stdout) {
+		req.Limit = new(fuzzyOnScreen)
+	}
+	r, err := find.Glob.Call(c.Context(), a.showProgress(env, "Searching"), req)
 	if err != nil {
 		return err
 	}

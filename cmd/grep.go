@@ -12,6 +12,7 @@ import (
 
 	"adze/internal/tool"
 	"adze/internal/tools/grep"
+	"adze/internal/tools/grep/printer"
 )
 
 func init() { register("grep", finding, newGrep) }
@@ -45,7 +46,14 @@ func (a *app) grep(c *cobra.Command, args []string) error {
 		return err
 	}
 	req := f.request(operands)
-	req.Console = &grep.Console{Display: a.display(), Stdin: a.stdin, Out: a.stdout, Warn: a.warn}
+	readsStdin := slices.Contains(req.Path, "-") || slices.Contains(req.File, "-") || len(req.Path) == 0 && grep.IsPiped(a.stdin)
+	if !readsStdin {
+		env = a.showProgress(env, "Searching")
+	}
+	req.Console = &grep.Console{Display: a.display(), Stdin: a.stdin, Out: a.unbuffered, Warn: a.warn}
+	if req.Format == printer.FormatGitHub { // the runner obeys stderr too, and a message may hold a file's name
+		req.Console.Warn = func(err error) { fmt.Fprint(a.messages, printer.GitHubError(err)) }
+	}
 	r, err := grep.Tool.Call(c.Context(), env, grep.NewArgs(req))
 	closed := errors.Is(err, syscall.EPIPE)
 	switch {

@@ -66,6 +66,11 @@ func (f *grepFlags) patternOptions() optionGroup {
 	}}
 }
 
+// term adds a pattern that narrows the -e before it, or every pattern if there is none.
+func (f *grepFlags) term(terms *[]grep.Term) action {
+	return takes(func(pattern string) { *terms = append(*terms, grep.Term{Pattern: pattern, Of: len(f.Pattern)}) })
+}
+
 func engines() []string      { return []string{"default", "pcre2", "auto"} }
 func colorChoices() []string { return []string{"auto", "always", "ansi", "never"} }
 
@@ -174,6 +179,8 @@ func (f *grepFlags) resultOptions() optionGroup {
 	context := func(side **int) action { return counts(func(n int) { *side, f.Passthru = &n, false }) }
 	passthru := does(func() { f.Passthru, f.before, f.after, f.context = true, nil, nil, nil })
 	return optionGroup{"Results", []option{
+		{"and", "", "PATTERN", "select only the lines that match PATTERN too; repeatable", f.term(&f.And), ""},
+		{"not", "", "PATTERN", "leave out the lines that match PATTERN; repeatable", f.term(&f.Not), ""},
 		{"invert-match", "v", "", "select the lines that do not match", onOff(&f.Invert), "no-invert-match"},
 		{"context", "C", "N", "show N lines around each match", context(&f.context), ""},
 		{"before-context", "B", "N", "show N lines before each match", context(&f.before), ""},
@@ -193,6 +200,7 @@ func (f *grepFlags) resultOptions() optionGroup {
 		{"json", "", "", "print ripgrep's JSON Lines", mode(printer.ModeJSON), "no-json"},
 		{"quiet", "q", "", "print nothing, and stop at the first match", onOff(&f.Quiet), ""},
 		{"forbid", "", "", "exit 1 on a match, 0 on none, and 2 if no file was searched", onOff(&f.Forbid), "no-forbid"},
+		{"format", "", "NAME", "report matches to CI: github for annotations, or sarif", oneOf(printer.ReportFormats(), func(name string) { f.Format = name }), ""},
 		{"max-count", "m", "N", "stop after N matching lines in each file", counts(func(n int) { f.MaxCount = new(int64(n)) }), ""},
 		{"stop-on-nonmatch", "", "", "leave a file after its first run of matching lines", does(func() { f.StopOnNonmatch, f.Multiline = true, false }), ""},
 		{"limit", "", "N", "show at most N matching lines, or listed files; 0 is no limit", counts(func(n int) { f.Limit = &n }), ""},

@@ -1,8 +1,6 @@
 package cmd
 
 import (
-	"os"
-
 	"adze/internal/tools/index"
 
 	"github.com/spf13/cobra"
@@ -39,7 +37,7 @@ each file. Without PATH, the indexed tree around this folder is meant, if there 
 			ctx, stop := interruptible(c.Context())
 			defer stop()
 			bar := plain.ProgressBar{Out: a.stderr, Label: "Indexing"}
-			if isTerminal(a.stderr) && os.Getenv("TERM") != "dumb" {
+			if a.canRedraw() {
 				req.Progress = bar.Show
 			}
 			result, err := index.Tool.Call(ctx, env, req)

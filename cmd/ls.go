@@ -1,8 +1,12 @@
 package cmd
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
+	"adze/internal/tool"
 	"adze/internal/tools/find"
 )
 
@@ -11,35 +15,70 @@ func init() { register("ls", finding, newLs) }
 func newLs(a *app) *cobra.Command {
 	var req find.LsRequest
 	c := &cobra.Command{
-		Use:   "ls [PATH]",
+		Use:   "ls [PATH...]",
 		Short: "List a folder, or draw its tree",
 		Long: `List a folder, or draw its tree.
 
 Folders come first. Dot-names and ignored files are left out. Under a limit,
 shallow entries are kept first, so that one big folder cannot hide the others.`,
 		Example: `  adze ls
+  adze ls -l src README.md
   adze ls src -d 3 --ignore '*_test.go'
   adze ls --style opencode`,
-		Args: operands(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			req.MaxDepth, req.Limit = changedInt(c, "max-depth"), changedInt(c, "limit")
-			if len(args) > 0 {
-				req.Path = args[0]
-			}
-			r, err := call(c.Context(), a, &find.Ls, req)
-			if err != nil {
-				return err
-			}
-			return a.afterWalk(r.Errors)
+			req.MaxDepth, req.Limit, req.TakesFile = changedInt(c, "max-depth"), changedInt(c, "limit"), true
+			return a.ls(c.Context(), req, args)
 		},
 	}
 	flags := c.Flags()
+	flags.BoolVarP(&req.Long, "long", "l", false, "show sizes, times and the targets of links")
 	flags.StringArrayVar(&req.Ignore, "ignore", nil, "leave out names that match `GLOB`; with a trailing slash, folders only")
 	flags.IntP("max-depth", "d", 0, "list `N` levels; 0 is all")
 	flags.Int("limit", 0, "show at most `N` entries; 0 is no limit")
-	flags.BoolVar(&req.Hidden, "hidden", false, "include dot-names")
+	flags.BoolVarP(&req.Hidden, "hidden", "a", false, "include dot-names")
 	flags.BoolVar(&req.NoIgnore, "no-ignore", false, "include ignored files")
 	flags.BoolVar(&req.NoIgnoreVCS, "no-ignore-vcs", false, "include files that git ignores")
 	flags.BoolVar(&req.Spill, "spill", false, spillHelp)
 	return c
+}
+
+// ls makes one call for each path, and they share one budget. A path that fails does not hold up the others.
+func (a *app) ls(ctx context.Context, req find.LsRequest, paths []string) error {
+	env, err := a.open()
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	env = a.showProgress(env, "Listing").WithShare(len(paths))
+	var failures []tool.Failure
+	var previous *find.LsResult
+	for _, req.Path = range paths {
+		r, err := find.Ls.Call(ctx, env, req)
+		switch {
+		case err != nil && len(paths) == 1:
+			return err
+		case err != nil:
+			failures = append(failures, tool.FailureOf(err))
+			continue
+		case len(paths) > 1 && !a.json:
+			a.printLsHeading(previous, r)
+		}
+		if err := a.show(env, r); err != nil {
+			return err
+		}
+		previous, failures = r, append(failures, r.Errors...)
+	}
+	return a.afterWalk(failures)
+}
+
+// printLsHeading sets a folder apart from what stands before and after it, as ls does.
+func (a *app) printLsHeading(previous, next *find.LsResult) {
+	if previous != nil && (!previous.IsFile || !next.IsFile) {
+		fmt.Fprintln(a.out)
+	}
+	if !next.IsFile && !a.style.Agent { // whose listings name their folder
+		fmt.Fprintln(a.out, tool.OneLine(next.Path)+":")
+	}
 }

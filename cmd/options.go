@@ -139,6 +139,10 @@ func (p *parser) long(line *commandLine, arg string, rest []string) ([]string, e
 	switch {
 	case o == nil:
 		return rest, unknownFlag(name, p.names())
+	case name == "and" && !attached && len(rest) > 0 && rest[0] == "--not": // as git grep spells it
+		return rest, nil
+	case (name == "and" || name == "not") && !attached && len(rest) > 1 && rest[0] == "-e": // likewise
+		return addValued(uses, flagUse{option: o, typed: typed}, false, rest[1:])
 	case o.name == name && o.value != "":
 		return addValued(uses, flagUse{option: o, typed: typed, given: value}, attached, rest)
 	case attached:

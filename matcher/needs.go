@@ -22,7 +22,7 @@ func (p *Pattern) Needs() *Query {
 	for _, node := range p.required {
 		all = append(all, needs(node))
 	}
-	return allOf(all)
+	return AllOf(all)
 }
 
 const (
@@ -31,7 +31,8 @@ const (
 	maxCopies    = 8   // of a repeated part
 )
 
-func allOf(parts []*Query) *Query {
+// AllOf returns the query that all parts make together. A nil part, as a nil result, asks for nothing.
+func AllOf(parts []*Query) *Query {
 	switch parts = slices.DeleteFunc(parts, func(q *Query) bool { return q == nil }); len(parts) {
 	case 0:
 		return nil
@@ -41,7 +42,8 @@ func allOf(parts []*Query) *Query {
 	return &Query{And: parts}
 }
 
-func anyOf(parts []*Query) *Query {
+// AnyOf returns the query that is met where one of the parts is.
+func AnyOf(parts []*Query) *Query {
 	switch {
 	case len(parts) == 0 || slices.Contains(parts, nil):
 		return nil
@@ -55,7 +57,7 @@ func needs(n *syntax.Node) *Query {
 	c := collector{run: []string{""}}
 	c.add(n)
 	c.flush()
-	return allOf(c.all)
+	return AllOf(c.all)
 }
 
 // A collector reads a sequence, and keeps the spellings of its latest unbroken run.
@@ -70,7 +72,7 @@ func (c *collector) flush() {
 		for i, text := range c.run {
 			texts[i] = &Query{Text: text}
 		}
-		c.all = append(c.all, anyOf(texts))
+		c.all = append(c.all, AnyOf(texts))
 	}
 	c.run = []string{""}
 }
@@ -129,14 +131,14 @@ func (c *collector) alternate(subs []*syntax.Node) {
 		plain = plain && (sub.Op == syntax.Literal || sub.Op == syntax.Empty) && !sub.IsWide()
 		texts = append(texts, branch.run...)
 		branch.flush()
-		queries[i] = allOf(branch.all)
+		queries[i] = AllOf(branch.all)
 	}
 	if plain && len(texts) <= maxSpellings {
 		c.extend(texts...)
 		return
 	}
 	c.flush()
-	c.all = append(c.all, anyOf(queries))
+	c.all = append(c.all, AnyOf(queries))
 }
 
 func (c *collector) repeat(n *syntax.Node) {

@@ -57,6 +57,9 @@ func (w *worker) entryFor(f *folder, it *item) *Entry {
 
 func (w *worker) visitRun(f *folder, items []item) {
 	w.met += len(items)
+	if w.Count != nil {
+		w.Count.Add(int64(len(items)))
+	}
 	e := &w.entry
 	*e = Entry{Depth: f.depth + 1, in: f, walk: w.walk}
 	for i := range items {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
+	"sync/atomic"
 
 	"adze/internal/base/ignore"
 	"adze/internal/base/workspace"
@@ -48,6 +49,8 @@ type Options struct {
 	MarkHidden bool        // visit what only Hidden would select too, marked as such
 	Ignored    bool        // visit what ignore rules dropped too, marked as such
 	Output     fs.FileInfo // the file that results go to, which must not be searched
+
+	Count *atomic.Int64 // if set, the entries that pass the rules are added to it
 
 	Threads int // 0 is one for each core
 }

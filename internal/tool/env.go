@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"sync/atomic"
 
 	"adze/internal/base/config"
 	"adze/internal/base/workspace"
@@ -17,6 +18,8 @@ type Env struct {
 	Style     Style
 	Names     Names
 	Rights    Rights
+
+	FileCount *atomic.Int64 // for a display of progress; may be nil
 
 	// Withheld is set for a call whose result an after hook must see before any of it is printed.
 	Withheld bool
@@ -80,6 +83,25 @@ func (env *Env) WithRoot(dir string) (*Env, error) {
 	}
 	other.Config, other.Workspace = rooted.Config, rooted.Workspace
 	return &other, nil
+}
+
+// WithShare returns env for one of n calls whose results go out together, and so share the caps.
+func (env *Env) WithShare(n int) *Env {
+	if n == 1 {
+		return env
+	}
+	const leastLines, leastBytes = 10, 1000
+	cfg, other, whole := *env.Config, *env, env.Limits()
+	cfg.Limits.Lines, cfg.Limits.Bytes = max(whole.Lines/n, leastLines), max(whole.Bytes/n, leastBytes)
+	other.Config = &cfg
+	return &other
+}
+
+// WithFileCount returns env with a count to which its walks add the files that they meet.
+func (env *Env) WithFileCount(count *atomic.Int64) *Env {
+	other := *env
+	other.FileCount = count
+	return &other
 }
 
 // WithCaller returns env for a caller that knows tools and options by these names, and has these rights.

@@ -27,9 +27,7 @@ func (p printer) glob(r *find.GlobResult) {
 		}
 	}
 	w.Warn(r.Warnings...)
-	if r.Deeper != "" {
-		w.Warn(fmt.Sprintf("nothing matches %s, but '%s' matches files further down", r.Pattern, r.Deeper))
-	}
+	w.Warn(r.Hints(w)...)
 	if r.Truncated {
 		w.Warn(fmt.Sprintf("showing %d-%d of %d; use --offset %d for more, or --limit 0 for all", r.Offset+1, r.NextOffset, r.Total, r.NextOffset))
 	}
@@ -49,10 +47,8 @@ func (p printer) ls(r *find.LsResult) {
 		fmt.Fprintln(w, "Empty directory: "+r.Path)
 		return
 	}
-	if !p.Terminal || r.MaxDepth == 1 {
-		for _, e := range r.Entries {
-			fmt.Fprintln(w, strings.Repeat("  ", e.Depth()-1)+p.entry(e))
-		}
+	if !p.Terminal || r.MaxDepth == 1 || r.Long {
+		p.lsLines(r)
 		return
 	}
 	open := []*tree.Tree{tree.Root(p.paint(style().Bold(true).Foreground(blue), tool.OneLine(r.Path)))}
@@ -60,15 +56,28 @@ func (p printer) ls(r *find.LsResult) {
 		open[0].EnumeratorStyle(style().Faint(true).PaddingRight(1))
 	}
 	for _, e := range r.Entries {
-		node := tree.Root(p.entry(e))
+		node := tree.Root(p.entry(e, e.Name()))
 		open = append(open[:min(e.Depth(), len(open))], node)
 		open[len(open)-2].Child(node)
 	}
 	fmt.Fprintln(w, open[0])
 }
 
-func (p printer) entry(e find.Entry) string {
-	name := e.Name()
+func (p printer) lsLines(r *find.LsResult) {
+	for _, e := range r.Entries {
+		name := e.Name()
+		if r.IsFile {
+			name = r.Path
+		}
+		if r.Long {
+			size, modified := e.Columns(p.Terminal)
+			fmt.Fprintf(p, "%10s  %s  ", size, p.paint(style().Faint(true), fmt.Sprintf("%-16s", modified)))
+		}
+		fmt.Fprintln(p, strings.Repeat("  ", e.Depth()-1)+p.entry(e, name)+e.Arrow())
+	}
+}
+
+func (p printer) entry(e find.Entry, name string) string {
 	if p.Terminal {
 		name = tool.OneLine(name)
 	}

@@ -30,6 +30,6 @@ func (b *ProgressBar) Show(done, total int64) {
 // Clear takes the bar away.
 func (b *ProgressBar) Clear() {
 	if !b.drawn.IsZero() {
-		io.WriteString(b.Out, "\r\x1b[K")
+		io.WriteString(b.Out, eraseLine)
 	}
 }

@@ -189,7 +189,7 @@ func (p *pieces) scanPiece(scan *scanner, c *piece, n int) error {
 	room := int(cmp.Or(p.MaxCount, math.MaxInt))
 	if c.counted {
 		c.count = scan.count(buf, c.start, room)
-		return scan.matcher.Err()
+		return scan.err()
 	}
 	if p.After > 0 || p.Passthru {
 		room = math.MaxInt
@@ -198,7 +198,7 @@ func (p *pieces) scanPiece(scan *scanner, c *piece, n int) error {
 	scan.fill(buf, c.start, room)
 	scan.countTo(buf, c.end)
 	c.hits, c.spans, c.lines = scan.hits, scan.spans, scan.lines
-	return scan.matcher.Err()
+	return scan.err()
 }
 
 // finishLine returns the end of the line that holds p.data[at], and whether a NUL comes first.

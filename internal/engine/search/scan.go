@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -18,12 +19,12 @@ type hit struct {
 // A scanner finds hits. Its lists hold those of the latest fill.
 type scanner struct {
 	spanFinder
-	skip  *matcher.Matcher
-	hits  []hit
-	spans []Span
-	dense bool // the latest fill found hits close together
-	queue matchQueue
-	more  []matcher.Span // lines, from moreLines
+	filter *lineFilter // may be nil
+	hits   []hit
+	spans  []Span
+	dense  bool // the latest fill found hits close together
+	queue  matchQueue
+	more   []matcher.Span // lines, from moreLines
 
 	counted int   // the offset up to which terminators are counted
 	lines   int64 // and their number
@@ -36,12 +37,12 @@ func newScanner(ctx context.Context, opts *Options) scanner {
 	s := scanner{spanFinder: spanFinder{opts, opts.Pattern.NewMatcher(), pollOf(ctx)}}
 	s.matcher.SetPoll(s.poll)
 	s.queue.matcher = s.matcher
-	if opts.Skip != nil {
-		s.skip = opts.Skip.NewMatcher()
-		s.skip.SetPoll(s.poll)
-	}
+	s.filter = newLineFilter(opts.Clauses, s.poll)
 	return s
 }
+
+// err returns why a matcher has given up on the file.
+func (s *scanner) err() error { return cmp.Or(s.matcher.Err(), s.filter.err()) }
 
 // findLine returns an offset inside the first matching line at or after from, or -1.
 func (s *scanner) findLine(buf []byte, from int) int {
@@ -50,9 +51,9 @@ func (s *scanner) findLine(buf []byte, from int) int {
 		return at
 	}
 	at := s.matcher.FindLine(buf, from)
-	for s.skip != nil && at >= 0 {
+	for s.filter != nil && at >= 0 {
 		end := lineEnd(buf, at, s.Terminator)
-		if s.skip.FindLine(buf[:end], lineStart(buf, from, at, s.Terminator)) < 0 {
+		if s.filter.passes(buf[:end], lineStart(buf, from, at, s.Terminator)) {
 			break
 		}
 		from, at = end, -1
@@ -66,7 +67,7 @@ func (s *scanner) findLine(buf []byte, from int) int {
 // moreLines returns the next matching lines after the one that ends at from, if they are cheap to find.
 func (s *scanner) moreLines(buf []byte, from int) []matcher.Span {
 	s.more = s.more[:0]
-	if s.skip == nil && s.MaxCount == 0 {
+	if s.filter == nil && s.MaxCount == 0 {
 		s.more, _ = s.matcher.MoreLines(s.more, buf, from)
 	}
 	return s.more
@@ -118,7 +119,7 @@ func (s *scanner) fill(buf []byte, from, room int) int {
 	}
 	from = max(from, s.clear)
 	var next int
-	if s.Spans && s.skip == nil && s.Pattern.SearchesBlocks() && (s.dense || !s.Pattern.Backtracks()) {
+	if s.Spans && s.filter == nil && s.Pattern.SearchesBlocks() && (s.dense || !s.Pattern.Backtracks()) {
 		next = s.fillFromMatches(buf, from, room)
 	} else {
 		next = s.fillFromLines(buf, from, room)
@@ -161,7 +162,7 @@ func (s *scanner) fillInverted(buf []byte, from, room int) int {
 			s.ahead = s.findLine(buf, from) + 1
 		}
 		if s.ahead == 0 {
-			if s.matcher.Failed() { // nothing is known of these lines
+			if s.matcher.Failed() || s.filter.failed() { // nothing is known of these lines
 				return len(buf)
 			}
 			s.ahead = math.MaxInt
@@ -191,7 +192,7 @@ func (s *scanner) fillInverted(buf []byte, from, room int) int {
 func (s *scanner) count(buf []byte, from, room int) int64 {
 	text, n := buf[from:], 0
 	from = max(from, s.clear)
-	if s.skip == nil && (room >= len(text) || s.Invert) && len(buf)-pieceSize < s.tail {
+	if s.filter == nil && (room >= len(text) || s.Invert) && len(buf)-pieceSize < s.tail {
 		n, from = s.matcher.CountLines(buf[min(from, len(buf)):]), len(buf)
 	}
 	for from < len(buf) && (n < room || s.Invert) {

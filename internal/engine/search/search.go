@@ -20,8 +20,8 @@ import (
 // Options say what is searched for, and how much is wanted of it.
 type Options struct {
 	Pattern    *matcher.Pattern
-	Skip       *matcher.Pattern // a line that matches this does not match Pattern; may be nil
-	Terminator byte             // of a line
+	Clauses    []Clause // if there are any, a line matches only if one of them holds too; not for a Pattern that spans lines
+	Terminator byte     // of a line
 	CRLF       bool
 	Invert     bool
 
@@ -138,7 +138,7 @@ func (s *Searcher) Search(src Source) (Outcome, error) {
 	}
 	s.scan.reset()
 	err := guarded(func() error { return s.search(src) })
-	failed := s.scan.matcher.Err()
+	failed := s.scan.err()
 	if err == nil {
 		err = failed
 	}

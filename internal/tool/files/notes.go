@@ -9,8 +9,8 @@ import (
 	"adze/walker"
 )
 
-// namedInNote is how many paths a note names.
-const namedInNote = 5
+// NamedInNote is how many paths a note names.
+const NamedInNote = 5
 
 // A Sample is the first few of some paths.
 type Sample struct {
@@ -20,7 +20,7 @@ type Sample struct {
 
 // Add adds a path, if there is room for it.
 func (s *Sample) Add(path string) {
-	s.More = len(s.Paths) == namedInNote
+	s.More = len(s.Paths) == NamedInNote
 	if !s.More {
 		s.Paths = append(s.Paths, path)
 	}
@@ -30,7 +30,7 @@ func (s *Sample) Add(path string) {
 func IgnoredPaths(ctx context.Context, env *tool.Env, operands []walker.Operand, opts walker.Options) Sample {
 	opts.Ignored = true
 	paths, _ := Gather(ctx, env, operands, opts, Gathering[string]{
-		Most: namedInNote + 1,
+		Most: NamedInNote + 1,
 		NewPick: Picking(func(e *walker.Entry) (string, bool) {
 			if !e.Ignored {
 				return "", false
@@ -93,13 +93,13 @@ func IgnoredNotes(w *tool.Writer, s Sample) []string {
 // TroubleNotes tells of the first few errors and warnings.
 func (t *Troubles) TroubleNotes() []string {
 	var notes []string
-	for _, failure := range t.Errors[:min(len(t.Errors), namedInNote)] {
+	for _, failure := range t.Errors[:min(len(t.Errors), NamedInNote)] {
 		notes = append(notes, "Incomplete: "+failure.Message)
 	}
-	if more := len(t.Errors) - namedInNote; more > 0 {
+	if more := len(t.Errors) - NamedInNote; more > 0 {
 		notes = append(notes, tool.Count(more, "more path")+" could not be read.")
 	}
-	for _, warning := range t.Warnings[:min(len(t.Warnings), namedInNote)] {
+	for _, warning := range t.Warnings[:min(len(t.Warnings), NamedInNote)] {
 		notes = append(notes, "An ignore rule was not applied: "+warning)
 	}
 	return notes

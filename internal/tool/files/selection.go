@@ -61,7 +61,7 @@ func (s *Selection) WalkOptions(env *tool.Env, warn func(error)) (walker.Options
 	opts := walker.Options{
 		Hidden: env.Agent(), SkipVCS: env.Agent(), Follow: s.Follow, OneFileSystem: s.OneFileSystem,
 		MaxDepth: s.MaxDepth, MaxSize: s.MaxFilesize, Threads: min(max(s.Threads, 0), MaxThreads),
-		Ignore: s.Ignoring(env),
+		Ignore: s.Ignoring(env), Count: env.FileCount,
 	}
 	if s.Hidden != nil {
 		opts.Hidden = *s.Hidden

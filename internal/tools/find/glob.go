@@ -20,17 +20,18 @@ import (
 
 // GlobRequest asks for the files whose paths match a pattern.
 type GlobRequest struct {
-	Pattern     string `json:"pattern"`
-	Path        string `json:"path,omitempty"`
-	IgnoreCase  bool   `json:"ignore-case,omitempty"`
-	Hidden      bool   `json:"hidden,omitempty"`
-	NoIgnore    bool   `json:"no-ignore,omitempty"`
-	NoIgnoreVCS bool   `json:"no-ignore-vcs,omitempty"`
-	NoIndex     bool   `json:"no-index,omitempty"`
-	Null        bool   `json:"null,omitempty"`
+	Pattern     string   `json:"pattern"`
+	Path        string   `json:"path,omitempty"`
+	Dirs        bool     `json:"dirs,omitempty"`  // folders, in place of files
+	Fuzzy       bool     `json:"fuzzy,omitempty"` // the pattern is some letters of a path, in their order
+	Exclude     []string `json:"exclude,omitempty"`
+	IgnoreCase  bool     `json:"ignore-case,omitempty"`
+	Hidden      bool     `json:"hidden,omitempty"`
+	NoIgnore    bool     `json:"no-ignore,omitempty"`
+	NoIgnoreVCS bool     `json:"no-ignore-vcs,omitempty"`
+	NoIndex     bool     `json:"no-index,omitempty"`
+	Null        bool     `json:"null,omitempty"`
 	tool.Range
-
-	Terminal bool `json:"-"` // a person is looking, so an empty result is worth a second walk
 }
 
 // GlobResult is a page of paths.
@@ -43,6 +44,7 @@ type GlobResult struct {
 	Folders files.Sample `json:"folders,omitzero"` // that match, where no file does
 	Links   files.Sample `json:"links,omitzero"`   // to folders that could hold a match, and were not entered
 	Ignored files.Sample `json:"ignored,omitzero"`
+	Hidden  files.Sample `json:"hidden,omitzero"` // paths that match, where all of them are hidden
 	files.Troubles
 
 	wanted tool.Range
@@ -52,12 +54,13 @@ type GlobResult struct {
 var Glob = tool.Def[GlobRequest, *GlobResult]{Info: tool.Info{Name: "glob", Effect: tool.Reads}, Run: glob}
 
 type globbed struct {
-	path     string
-	modified int64
+	path          string
+	operandLength int // of the start of path that spells the folder searched
+	modified      int64
 }
 
 func glob(ctx context.Context, env *tool.Env, req GlobRequest) (*GlobResult, error) {
-	if req.Pattern == "" {
+	if req.Pattern == "" || req.Fuzzy && len(newLetters(req.Pattern)) == 0 {
 		return nil, fault.New(fault.Invalid, "the pattern is empty; use * for a folder's files, or ** for all below it")
 	}
 	if err := req.Check(); err != nil {
@@ -67,15 +70,17 @@ func glob(ctx context.Context, env *tool.Env, req GlobRequest) (*GlobResult, err
 	if err != nil {
 		return nil, err
 	}
-	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS}
+	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS, Exclude: req.Exclude, ExcludeDir: req.Exclude}
 	g := &globber{env: env, req: req, operands: []walker.Operand{operand}, rest: rest}
-	g.base, _ = s.WalkOptions(env, nil) // nothing in s can be wrong
-	g.base.Hidden, g.base.Links = g.base.Hidden || req.Hidden, env.Agent()
+	if g.base, err = s.WalkOptions(env, nil); err != nil {
+		return nil, err
+	}
+	g.base.Hidden, g.base.Links = g.base.Hidden || req.Hidden, true
 	if !req.NoIndex {
 		defer files.Guide(env, &g.base, index.Search{Times: env.Style.NewestFirst}).Close()
 	}
 	r, err := g.find(ctx)
-	if err == nil && r.Total == 0 && (env.Agent() || req.Terminal) {
+	if err == nil && r.Total == 0 {
 		g.explainNothing(ctx, r)
 	}
 	return r, err
@@ -97,49 +102,99 @@ func (g *globber) compile(pattern string) *pathglob.Pattern {
 	return pathglob.Compile(pattern, g.req.IgnoreCase)
 }
 
-// matching returns the options of a walk that visits what p matches.
-func (g *globber) matching(p *pathglob.Pattern) walker.Options {
+// A matcher tests the entries of one folder, which is given from the operand.
+type matcher interface {
+	// In returns whether a file matches, or whether a folder can hold a match.
+	In(dir string) func(name string, isDir bool) bool
+	// NamesFolder reports whether a link is to be followed, because it is spelled out.
+	NamesFolder(dir, name string) bool
+}
+
+// A query is a walk, and which of the entries that it visits are results.
+type query struct {
+	opts  walker.Options
+	takes func(*walker.Entry) bool
+}
+
+func (g *globber) filesQuery(m matcher) query {
 	opts := g.base
-	opts.FollowNamed = p.NamesFolder
-	files.Narrow(&opts, func(fromOperand, _ string) func(string, bool) bool { return p.In(fromOperand) })
-	return opts
+	opts.FollowNamed = m.NamesFolder
+	files.Narrow(&opts, func(fromOperand, _ string) func(string, bool) bool { return m.In(fromOperand) })
+	return query{opts, func(e *walker.Entry) bool { return e.Kind == walker.Regular }}
+}
+
+func (g *globber) foldersQuery(m matcher) query {
+	opts := g.base
+	opts.Everything, opts.FollowNamed = true, m.NamesFolder
+	files.Narrow(&opts, func(fromOperand, _ string) func(string, bool) bool {
+		in := m.In(fromOperand)
+		return func(name string, isDir bool) bool { return isDir && (in(name, true) || in(name, false)) }
+	})
+	return query{opts, func(e *walker.Entry) bool { return e.Kind == walker.Folder && m.In(e.DirFromOperand())(e.Name, false) }}
+}
+
+// query returns the walk for what is asked. With an error, the pattern still matches names that are spelled like it.
+func (g *globber) query(pattern string, dirs bool) (query, error) {
+	if dirs {
+		pattern = strings.TrimRight(pattern, "/")
+	}
+	var m matcher = newLetters(pattern)
+	var err error
+	if !g.req.Fuzzy {
+		compiled := g.compile(pattern)
+		m, err = compiled, compiled.Err
+	}
+	if dirs {
+		return g.foldersQuery(m), err
+	}
+	return g.filesQuery(m), err
 }
 
 func (g *globber) find(ctx context.Context) (*GlobResult, error) {
 	r := &GlobResult{Pattern: g.req.Pattern, Null: g.req.Null, wanted: g.req.Range}
 	var links files.PassedLinks
+	q, patternErr := g.query(g.rest, g.req.Dirs)
 	pick := func(e *walker.Entry) (globbed, bool) {
-		if e.Kind != walker.Regular {
-			links.Take(e)
+		if !q.takes(e) {
+			if !g.req.Dirs {
+				links.Take(e)
+			}
 			return globbed{}, false
 		}
-		var modified int64
+		found := globbed{path: files.ShownPath(e), operandLength: len(e.Dir()) - len(e.DirFromOperand())}
 		if g.env.Style.NewestFirst {
-			modified = e.Modified()
+			found.modified = e.Modified()
 		}
-		return globbed{e.Path(), modified}, true
+		return found, true
 	}
-	pattern := g.compile(g.rest)
-	found, err := files.Gather(ctx, g.env, g.operands, g.matching(pattern), files.Gathering[globbed]{OnError: r.Add, NewPick: files.Picking(pick)})
-	if err != nil || len(found) == 0 && pattern.Err != nil {
-		return nil, cmp.Or(err, pattern.Err)
+	found, err := files.Gather(ctx, g.env, g.operands, q.opts, files.Gathering[globbed]{OnError: r.Add, NewPick: files.Picking(pick)})
+	if err != nil || len(found) == 0 && patternErr != nil {
+		return nil, cmp.Or(err, patternErr)
 	}
-	r.setFiles(found, g.env.Style.AbsolutePaths)
+	r.setFiles(g.ordered(found))
 	var covered []walker.Operand
-	if len(found) > 0 && strings.HasPrefix(g.rest, "**/") { // what lies behind a link within the tree was found under its own name
+	if len(found) > 0 && (g.req.Fuzzy || strings.HasPrefix(g.rest, "**/")) { // what lies behind a link within the tree was found under its own name
 		covered = g.operands
 	}
-	r.Links = links.Sample(g.env, covered)
+	if g.env.Agent() || len(found) == 0 {
+		r.Links = links.Sample(g.env, covered)
+	}
 	return r, nil
 }
 
-func (r *GlobResult) setFiles(found []globbed, byBytes bool) {
-	slices.SortStableFunc(found, func(a, b globbed) int {
-		if byBytes {
-			return strings.Compare(a.path, b.path)
-		}
-		return cmp.Compare(b.modified, a.modified)
-	})
+func (g *globber) ordered(found []globbed) []globbed {
+	switch {
+	case g.req.Fuzzy:
+		return newLetters(g.rest).rank(found)
+	case g.env.Style.AbsolutePaths:
+		slices.SortFunc(found, func(a, b globbed) int { return strings.Compare(a.path, b.path) })
+	case g.env.Style.NewestFirst:
+		slices.SortStableFunc(found, func(a, b globbed) int { return cmp.Compare(b.modified, a.modified) })
+	}
+	return found
+}
+
+func (r *GlobResult) setFiles(found []globbed) {
 	r.Files, r.Page = make([]string, len(found)), tool.NewPage(0, len(found), len(found))
 	for i := range found {
 		r.Files[i] = found[i].path
@@ -153,7 +208,9 @@ func globStart(env *tool.Env, req *GlobRequest) (walker.Operand, string, error) 
 	if err != nil {
 		return walker.Operand{}, "", err
 	}
-	if below, ok := strings.CutPrefix(rest, strings.TrimSuffix(filepath.ToSlash(p.Abs), "/")+"/"); ok && !strings.Contains(below, "../") {
+	if req.Fuzzy {
+		rest = req.Pattern
+	} else if below, ok := strings.CutPrefix(rest, strings.TrimSuffix(filepath.ToSlash(p.Abs), "/")+"/"); ok && !strings.Contains(below, "../") {
 		dir, rest = p.Abs, below
 	} else if filepath.IsAbs(rest) || strings.Contains("/"+rest, "/../") {
 		if dir, rest, err = descend(env, dir, rest); err != nil {

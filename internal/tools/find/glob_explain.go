@@ -10,45 +10,44 @@ import (
 	"adze/walker"
 )
 
-// explainNothing looks for the usual reasons why a pattern matches no file.
+// mostFolders is how many folders a note names. They are the answer, so it is more than other notes give.
+const mostFolders = 50
+
+// explainNothing looks for the usual reasons why a pattern matches nothing.
 func (g *globber) explainNothing(ctx context.Context, r *GlobResult) {
-	if g.env.Agent() {
-		r.Ignored = files.IgnoredPaths(ctx, g.env, g.operands, g.matching(g.compile(g.rest)))
-		r.Folders = g.matchingFolders(ctx)
+	asked, _ := g.query(g.rest, g.req.Dirs) // a broken pattern has been reported
+	r.Ignored = files.IgnoredPaths(ctx, g.env, g.operands, asked.opts)
+	if !g.base.Hidden {
+		asked.opts.Hidden, asked.opts.SkipVCS = true, true
+		r.Hidden = g.sample(ctx, asked, files.NamedInNote)
+	}
+	if g.req.Fuzzy {
+		return
+	}
+	if !g.req.Dirs {
+		folders, _ := g.query(g.rest, true)
+		r.Folders = g.sample(ctx, folders, mostFolders)
 	}
 	// A hint for /*.x is not worth a walk of the whole disk.
 	if g.rest != g.req.Pattern && !workspace.Within(g.env.Workspace.Dir(), g.operands[0].Path) {
 		return
 	}
 	for _, deeper := range deepened(g.rest) {
-		opts := g.matching(g.compile(deeper))
-		opts.Links = false
-		if deeper != g.rest && files.SelectsAny(ctx, g.env, g.operands, opts) {
+		q, _ := g.query(deeper, g.req.Dirs)
+		if deeper != g.rest && g.sample(ctx, q, 1).Paths != nil {
 			r.Deeper = strings.TrimSuffix(g.req.Pattern, g.rest) + deeper
 			return
 		}
 	}
 }
 
-// mostFolders is how many folders a note names. They are the answer, so it is more than other notes give.
-const mostFolders = 50
-
-// matchingFolders returns the first folders whose paths match the pattern.
-func (g *globber) matchingFolders(ctx context.Context) files.Sample {
-	pattern := g.compile(strings.TrimRight(g.rest, "/"))
-	opts := g.base
-	opts.Everything, opts.FollowNamed = true, pattern.NamesFolder
-	files.Narrow(&opts, func(fromOperand, _ string) func(string, bool) bool {
-		in := pattern.In(fromOperand)
-		return func(name string, isDir bool) bool { return isDir && (in(name, true) || in(name, false)) }
+// sample returns the first results of a query.
+func (g *globber) sample(ctx context.Context, q query, most int) files.Sample {
+	paths, _ := files.Gather(ctx, g.env, g.operands, q.opts, files.Gathering[string]{
+		Most:    most + 1,
+		NewPick: files.Picking(func(e *walker.Entry) (string, bool) { return files.ShownPath(e), q.takes(e) }),
 	})
-	paths, _ := files.Gather(ctx, g.env, g.operands, opts, files.Gathering[string]{
-		Most: mostFolders + 1,
-		NewPick: files.Picking(func(e *walker.Entry) (string, bool) {
-			return e.Path() + "/", pattern.In(e.DirFromOperand())(e.Name, false)
-		}),
-	})
-	return files.Sample{Paths: paths[:min(len(paths), mostFolders)], More: len(paths) > mostFolders}
+	return files.Sample{Paths: paths[:min(len(paths), most)], More: len(paths) > most}
 }
 
 // deepened returns what may have been meant by a pattern that matches nothing, the likeliest first.

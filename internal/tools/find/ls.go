@@ -27,13 +27,19 @@ type LsRequest struct {
 	Hidden      bool     `json:"hidden,omitempty"`
 	NoIgnore    bool     `json:"no-ignore,omitempty"`
 	NoIgnoreVCS bool     `json:"no-ignore-vcs,omitempty"`
+	Long        bool     `json:"long,omitempty"` // with sizes, times and the targets of links
 	Spill       bool     `json:"spill,omitempty"`
+
+	// TakesFile lets Path be a file, which is then the only entry. A tool for folders refuses it, so that the model reads it.
+	TakesFile bool `json:"-"`
 }
 
 // LsResult lists a tree from the top down: folders first, then by name without regard to case.
 type LsResult struct {
-	Path      string       `json:"path"` // as given
-	Dir       string       `json:"dir"`  // absolute
+	Path      string       `json:"path"`              // as given
+	Dir       string       `json:"dir"`               // absolute
+	IsFile    bool         `json:"is_file,omitempty"` // Path is no folder, and Dir is the one that holds it
+	Long      bool         `json:"long,omitempty"`
 	MaxDepth  int          `json:"max_depth"`
 	Entries   []Entry      `json:"entries"`
 	Truncated bool         `json:"truncated"`
@@ -51,6 +57,7 @@ type Entry struct {
 	Path string    `json:"path"` // from the listed folder
 	Type EntryType `json:"type"` // of a link, its target's
 	Link bool      `json:"link,omitempty"`
+	Details
 }
 
 // An EntryType is the sort of file that an entry is.
@@ -73,6 +80,11 @@ func (e Entry) Depth() int { return strings.Count(e.Path, "/") + 1 }
 var Ls = tool.Def[LsRequest, *LsResult]{Info: tool.Info{Name: "ls", Effect: tool.Reads}, Run: ls}
 
 func ls(ctx context.Context, env *tool.Env, req LsRequest) (*LsResult, error) {
+	if req.TakesFile {
+		if r := lsFile(env, req); r != nil {
+			return r, nil
+		}
+	}
 	l, err := newLister(env, req)
 	if err != nil {
 		return nil, err
@@ -112,7 +124,7 @@ func newLister(env *tool.Env, req LsRequest) (l *lister, err error) {
 		return nil, err
 	}
 	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS}
-	l.opts = walker.Options{Everything: true, Hidden: req.Hidden, Ignore: s.Ignoring(env)}
+	l.opts = walker.Options{Everything: true, Hidden: req.Hidden, Ignore: s.Ignoring(env), Count: env.FileCount}
 	l.opts.Ignore.Folders, l.opts.Ignore.Marker = nil, ""
 	l.opts.Narrow = func(fromOperand, typed string) func(string, bool) bool {
 		return func(name string, isDir bool) bool {
@@ -146,7 +158,7 @@ func (l *lister) list(ctx context.Context) (*LsResult, error) {
 	}
 	operands := []walker.Operand{{Path: l.dir.Real, As: l.dir.Given, Bare: l.dir.Given == "."}}
 	for ; ; depth++ {
-		r := &LsResult{Path: l.dir.Given, Dir: filepath.ToSlash(l.dir.Abs), MaxDepth: l.depth, limit: l.limit, spill: l.req.Spill}
+		r := &LsResult{Path: l.dir.Given, Dir: filepath.ToSlash(l.dir.Abs), Long: l.req.Long, MaxDepth: l.depth, limit: l.limit, spill: l.req.Spill}
 		l.opts.MaxDepth = &depth
 		entries, err := files.Gather(ctx, l.env, operands, l.opts, files.Gathering[Entry]{OnError: r.Add, NewPick: files.Picking(l.entry)})
 		if err != nil {
@@ -178,6 +190,9 @@ func (l *lister) entry(e *walker.Entry) (Entry, bool) {
 		entry.Type = TypeFile
 	case walker.Folder:
 		entry.Type = TypeFolder
+	}
+	if l.req.Long {
+		entry.Details = detailsOf(l.env, e.Source(), entry.Link)
 	}
 	return entry, true
 }
@@ -226,7 +241,7 @@ func (r *LsResult) Cut(_ context.Context, b *tool.Budget) {
 	least := min(len(all), 1)
 	most := b.Fit(least, min(len(all), r.limit, b.Lines), keep)
 	if r.Truncated && r.spill && b.Capped() {
-		r.Spilled = b.Spill("ls", &LsResult{Path: r.Path, Dir: r.Dir, Entries: all})
+		r.Spilled = b.Spill("ls", &LsResult{Path: r.Path, Dir: r.Dir, Long: r.Long, Entries: all})
 		b.Fit(least, most, keep) // the note takes room too
 	}
 }

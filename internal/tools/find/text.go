@@ -21,14 +21,22 @@ func (r *GlobResult) WritePaths(w *tool.Writer, none, narrower string) {
 	if r.Total == 0 {
 		fmt.Fprintln(w, none)
 	}
-	notes := append(r.PageNotes(narrower), r.SpillNotes()...)
+	w.Notes(slices.Concat(r.PageNotes(narrower), r.SpillNotes(), r.Hints(w), r.TroubleNotes()))
+}
+
+// Hints tell of what the pattern may have been meant to find.
+func (r *GlobResult) Hints(w *tool.Writer) []string {
+	var notes []string
 	if r.Folders.Paths != nil {
-		notes = append(notes, "Only folders match: "+r.Folders.String()+". For the files in them, end the pattern with /**.")
+		notes = append(notes, "Only folders match: "+r.Folders.String()+". For the files in them, end the pattern with /**."+w.Advise("Use %s to list folders.", "dirs"))
 	}
 	if r.Deeper != "" {
 		notes = append(notes, "The pattern is anchored at the folder searched. "+tool.OneLine(r.Deeper)+" matches files further down.")
 	}
-	w.Notes(slices.Concat(notes, files.LinkNotes(r.Links), files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
+	if r.Hidden.Paths != nil {
+		notes = append(notes, "Hidden paths match: "+r.Hidden.String()+"."+w.Advise("Use %s to include them.", "hidden"))
+	}
+	return slices.Concat(notes, files.LinkNotes(r.Links), files.IgnoredNotes(w, r.Ignored))
 }
 
 // WriteText prints a tree under its folder's absolute path.
@@ -49,7 +57,12 @@ func (r *LsResult) WriteEntries(w *tool.Writer, heading string, line func(Entry)
 	}
 	io.WriteString(w, heading)
 	for _, entry := range r.Entries {
-		fmt.Fprintln(w, line(entry))
+		text := line(entry)
+		if r.Long {
+			size, modified := entry.Columns(false)
+			text += entry.Arrow() + "  " + size + "  " + modified
+		}
+		fmt.Fprintln(w, text)
 	}
 	var notes []string
 	if r.Truncated {

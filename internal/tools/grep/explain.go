@@ -49,6 +49,9 @@ func (g *run) ignoredPaths(ctx context.Context) files.Sample {
 func (g *run) explainNothing(ctx context.Context) {
 	g.result.Ignored = g.ignoredPaths(ctx)
 	g.noteEncodings(ctx)
+	if g.req.any() { // the other hints are about one pattern, which may well match
+		return
+	}
 	g.result.NearNames = g.nearNames(ctx)
 	pattern := strings.Join(g.patterns, " ")
 	isRegex := !g.req.Fixed && g.literal == "" && !g.req.Invert && regexp.QuoteMeta(pattern) != pattern

@@ -1,7 +1,6 @@
 package grep
 
 import (
-	"cmp"
 	"os"
 	"regexp"
 	"slices"
@@ -115,14 +114,4 @@ func (g *plan) compileForAgent(patterns []string) (err error) {
 		}
 	}
 	return err
-}
-
-// compileSkip returns the pattern of SkipLines, or nil.
-func (g *plan) compileSkip() (*matcher.Pattern, error) {
-	if g.req.SkipLines == "" {
-		return nil, nil
-	}
-	return matcher.Compile([]string{g.req.SkipLines}, matcher.Options{
-		Case: g.matching.Case, CRLF: g.matching.CRLF, Engine: cmp.Or(g.matching.Engine, matcher.EngineAuto),
-	})
 }

@@ -93,13 +93,13 @@ func (g *plan) within(ctx context.Context) (context.Context, context.CancelFunc)
 func (g *plan) chooseOutput() {
 	req := &g.req
 	if req.Console == nil { // a hook may have asked for what only a stream can give
-		req.Quiet, req.Null = false, false
+		req.Quiet, req.Null, req.Format = false, false, ""
 		if req.Mode == printer.ModeJSON {
 			req.Mode = printer.ModeLines
 		}
 	}
 	switch {
-	case req.Console != nil && !g.env.Agent() || req.Quiet || req.Null || req.Mode == printer.ModeJSON:
+	case req.Console != nil && !g.env.Agent() || req.Quiet || req.Null || req.Mode == printer.ModeJSON || req.Format != "":
 		g.output = streamed
 	case req.Mode == printer.ModeLines && !req.OnlyMatching:
 		g.output = linePage
@@ -154,7 +154,18 @@ func (g *plan) check() error {
 	if req.Mode != printer.ModeFiles && req.Pattern == nil && req.File == nil {
 		return fault.New(fault.Invalid, "a pattern is needed: adze grep PATTERN [PATH...]")
 	}
-	return cmp.Or(req.checkStructure(), req.Check())
+	return cmp.Or(req.checkStructure(), req.checkFormat(), req.Check())
+}
+
+func (r *Request) checkFormat() error {
+	switch {
+	case r.Format == "":
+	case !slices.Contains(printer.ReportFormats(), r.Format):
+		return fault.New(fault.Invalid, "there is no format %q; use github or sarif", r.Format)
+	case r.Mode != printer.ModeLines || r.Quiet || r.Stats || r.Passthru || r.hasContext() || r.ShowFunction:
+		return fault.New(fault.Invalid, "--format reports each matching line, so it cannot be combined with a flag for counts, lists, context or other output")
+	}
+	return nil
 }
 
 func (g *plan) prepareSearch() (err error) {
@@ -165,7 +176,7 @@ func (g *plan) prepareSearch() (err error) {
 	if err := g.compile(); err != nil {
 		return err
 	}
-	if s.Skip, err = g.compileSkip(); err != nil {
+	if err := g.combine(); err != nil {
 		return err
 	}
 	s.Terminator, s.CRLF, s.Invert, s.StopOnNonmatch = '\n', g.matching.CRLF, req.Invert, req.StopOnNonmatch
@@ -252,12 +263,15 @@ func (g *plan) prepareOutput() (err error) {
 	if req.Mode == printer.ModeJSON {
 		g.format = printer.JSONFormat(req.LineNumber == nil || *req.LineNumber)
 	}
+	if req.Format != "" {
+		g.format = printer.ReportFormat(req.Format, req.Forbid)
+	}
 	lines := req.Mode.ShowsLines() && !req.Quiet
 	if lines {
 		s.Numbers, s.Replacement = g.format.Numbers, req.Replace
 	}
 	s.Spans = lines && g.format.Spans || req.Stats || req.Mode == printer.ModeCountMatches
-	s.CountOnly, s.HideBinary = !lines, req.Mode == printer.ModeLines && g.output != linePage
+	s.CountOnly, s.HideBinary = !lines, req.Mode == printer.ModeLines && g.output != linePage && req.Format == ""
 	s.MatchPerHit = !lines
 	s.Thorough = req.Stats || g.listsMisses()
 	if !req.Stats && (req.Quiet || req.Mode == printer.ModeWithMatches || req.Mode == printer.ModeWithoutMatch) {
@@ -273,6 +287,7 @@ func (g *plan) prepareOutput() (err error) {
 			s.MaxCount = 0
 		}
 	}
+	g.markTerms()
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 type Request struct {
 	Path tool.Strings `json:"path,omitempty"`
 	Matching
+	Combining
 	files.Selection
 	Reading
 	Structure
@@ -31,6 +32,7 @@ type Request struct {
 	Sort     string          `json:"sort,omitempty"`
 	Sortr    string          `json:"sortr,omitempty"`
 	Timeout  config.Duration `json:"timeout,omitempty"`
+	Format   string          `json:"format,omitempty"` // one of printer.ReportFormats; empty is the style's
 	Forbid   bool            `json:"forbid,omitempty"`
 
 	StopOnNonmatch   bool `json:"stop-on-nonmatch,omitempty"`

@@ -23,6 +23,7 @@ func (g *run) stream(ctx context.Context, records *records, to io.Writer, wanted
 	if req.Stats {
 		out.unseen = g.format.Unseen
 	}
+	out.write(g.format.Start)
 	var err error
 	pager := newPager(ctx, g, out, wanted)
 	switch {
@@ -48,6 +49,9 @@ func (g *run) stream(ctx context.Context, records *records, to io.Writer, wanted
 			stats.BytesPrinted += p.Printed()
 		}
 		_ = out.emit(&batch{text: g.format.Stats(nil, stats)}, nil) // close reports it
+	}
+	if g.format.End != nil {
+		_ = out.emit(&batch{text: g.format.End(err == nil && !g.result.Failed)}, nil) // likewise
 	}
 	return cmp.Or(out.close(), err)
 }

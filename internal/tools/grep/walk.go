@@ -169,7 +169,7 @@ func (g *plan) useIndex(opts *walker.Options) *index.Guide {
 	req := &g.req
 	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.multiline || g.output != streamed, CheckStamps: req.Forbid}
 	if g.onlyHitsMatter() && g.search.Encoding == nil && !g.search.IgnoreMark && !g.oneFile {
-		s.Needs = g.search.Pattern.Needs()
+		s.Needs = g.needs()
 	}
 	if req.NoIndex || g.debugs() || s.Needs == nil && req.Mode != printer.ModeFiles {
 		return nil

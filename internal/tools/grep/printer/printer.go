@@ -1,4 +1,5 @@
 // Package printer prints a search as ripgrep does, byte for byte: in its standard form, or as JSON Lines.
+// It also has the reports that CI systems read.
 package printer
 
 import (
@@ -74,7 +75,9 @@ type Options struct {
 // A Format is a way to print results, and what it needs to know of each line.
 type Format struct {
 	NewPrinter     func(Drain) Printer
-	Separator      []byte // between the lines of two files
+	Separator      []byte                     // between the lines of two files
+	Start          []byte                     // before all files
+	End            func(complete bool) []byte // after them; may be nil
 	Numbers, Spans bool
 	Stats          func([]byte, *Stats) []byte
 	Unseen         func([]byte) int // counts the bytes of escape sequences, which Stats leaves out; may be nil
