@@ -78,7 +78,7 @@ func call[Req any, Res tool.Result](ctx context.Context, a *app, def *tool.Def[R
 	if err != nil {
 		return result, err
 	}
-	if result, err = def.Call(ctx, env, req); err != nil {
+	if result, err = def.Call(ctx, a.showProgress(env, "Working"), req); err != nil {
 		return result, err
 	}
 	return result, a.show(env, result)
@@ -118,8 +118,10 @@ func writeJSON[T any](w io.Writer, value T) error {
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // display returns the kind of output that stdout is.
-func (a *app) display() tool.Display {
-	terminal := isTerminal(a.stdout)
+func (a *app) display() tool.Display { return displayOf(a.stdout) }
+
+func displayOf(f *os.File) tool.Display {
+	terminal := isTerminal(f)
 	return tool.Display{Terminal: terminal, Color: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 

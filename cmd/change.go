@@ -26,27 +26,28 @@ func changeFlags(c *cobra.Command, flags *edit.Flags) {
 	c.Flags().StringVar(&flags.Encoding, "encoding", "", encodingHelp)
 }
 
-// change calls a tool that changes files, and prints its result, which in JSON is never cut.
+// change is changed, for a command that has no use for the result.
 func change[Req any](a *app, c *cobra.Command, env *tool.Env, def *tool.Def[Req, *edit.Result], req Req) error {
+	_, err := changed(a, c, env, def, req)
+	return err
+}
+
+// changed calls a tool that changes files, and prints its result, which in JSON is never cut.
+func changed[Req any](a *app, c *cobra.Command, env *tool.Env, def *tool.Def[Req, *edit.Result], req Req) (*edit.Result, error) {
 	if a.json {
 		style := env.Style
 		style.Whole, style.SnippetContext = true, 0
 		env = env.WithStyle(style)
 	}
-	result, err := def.Call(c.Context(), env, req)
+	result, err := def.Call(c.Context(), a.showProgress(env, "Working"), req)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	a.landed = result.Landed()
 	if a.json {
-		err = result.WriteJSON(a.out)
-	} else {
-		err = a.show(env, result)
+		return result, result.WriteJSON(a.out)
 	}
-	if err != nil || result.Action != edit.ActionSub || result.TotalFiles > 0 {
-		return err
-	}
-	return nothingFound
+	return result, a.show(env, result)
 }
 
 // textArgument loads the settings, and leaves in text the value of --text, or else all of stdin.

@@ -20,7 +20,7 @@ func newEditSub(a *app) *cobra.Command {
 In NEW, $1 and $name stand for groups, and $$ for a dollar sign. Every file changes
 or none does, and one undo takes all of them back. Binary files and the folders
 of version control are left alone, and lines keep their endings. The exit status
-is 1 if nothing matches.`,
+is 1 if nothing matches, and with --check if something would change.`,
 		Example: `  adze edit sub -w oldName newName --dry-run
   adze edit sub 'get\((\w+)\)' 'load($1, 0)' src -t js
   adze edit sub -F -- '--colour' '--color' docs`,
@@ -33,7 +33,8 @@ is 1 if nothing matches.`,
 
 type subFlags struct {
 	grepFlags
-	req edit.SubRequest
+	req         edit.SubRequest
+	interactive bool
 }
 
 func (f *subFlags) options() []optionGroup {
@@ -46,6 +47,9 @@ func (f *subFlags) options() []optionGroup {
 		{"max-count", "m", "N", "change only the first N matching lines of each file", most, ""},
 		{"text", "a", "", "change binary files too", onOff(&f.req.Binary), "no-text"},
 		{"dry-run", "", "", dryRunHelp, onOff(&f.req.DryRun), ""},
+		{"check", "", "", "write nothing, and exit 1 if something would change", onOff(&f.req.Check), ""},
+		{"interactive", "", "", "ask about each change, and then make the accepted ones together", onOff(&f.interactive), ""},
+		{"stat", "", "", "print counts by file in place of the diff", onOff(&f.req.Stat), ""},
 		{"no-undo", "", "", noUndoHelp, onOff(&f.req.NoUndo), ""},
 		{"force", "", "", forceHelp, onOff(&f.req.Force), ""},
 		{"encoding", "E", "NAME", strings.ReplaceAll(encodingHelp, "`", ""), encoding, ""},
@@ -62,6 +66,7 @@ func (f *subFlags) request(operands []string) (edit.SubRequest, error) {
 	if len(operands) == 0 {
 		return req, errors.New("a pattern and its new text are both needed; to delete the matches, give ''")
 	}
+	req.DryRun = req.DryRun || req.Check
 	req.New, req.Path = operands[0], operands[1:]
 	if f.MaxCount != nil {
 		req.MaxCount = int(*f.MaxCount)
@@ -86,12 +91,19 @@ func (a *app) sub(c *cobra.Command, args []string) error {
 	if err != nil {
 		return flagError(c, err)
 	}
-	if len(req.Path) == 0 && grep.IsPiped(a.stdin) {
+	if len(req.Path) == 0 && !f.interactive && !req.Check && grep.IsPiped(a.stdin) {
 		return fault.New(fault.Invalid, "stdin is a pipe or a file, and edit sub changes files, not stdin, so nothing was changed; name a path, such as . for this folder, or to filter stdin use grep --passthru --replace")
 	}
 	env, err := a.open()
 	if err != nil {
 		return err
 	}
-	return change(a, c, env, &edit.Sub, req)
+	if f.interactive {
+		req.Ask = a.asker(env)
+	}
+	r, err := changed(a, c, env, &edit.Sub, req)
+	if err == nil && (req.Check && r.Differs() || !req.Check && r.TotalFiles == 0) {
+		return nothingFound
+	}
+	return err
 }

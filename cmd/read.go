@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
 	"syscall"
 
@@ -15,16 +16,20 @@ func init() { register("read", finding, newRead) }
 
 func newRead(a *app) *cobra.Command {
 	var req read.Request
+	var noPager bool
 	c := &cobra.Command{
-		Use:   "read FILE...",
+		Use:   "read FILE[:LINES]...",
 		Short: "Print files, or some of their lines",
 		Long: `Print files, or some of their lines.
 
-The plain style prints the bytes as they are, numbered with -n or on a terminal.
+FILE:40 starts at line 40, as does FILE:40:7, and FILE:40-60 ends at line 60.
+
+The plain style prints the bytes as they are. On a terminal it numbers the lines,
+colours code, and sends a long text through $PAGER.
 The agent styles stop at 1,900 lines or 30,000 bytes, and say how to go on.
 For them a notebook reads as its cells, and an image is scaled to what models
 take. UTF-16 with a byte-order mark is decoded. Other binary files are refused.`,
-		Example: `  adze read main.go
+		Example: `  adze read main.go:40-60
   adze read --symbol Cart.Sum
   adze read server.log --tail 50
   adze read --style opencode main.go --offset 2000 --limit 500`,
@@ -36,7 +41,7 @@ take. UTF-16 with a byte-order mark is decoded. Other binary files are refused.`
 		},
 		RunE: func(c *cobra.Command, args []string) error {
 			req.Path, req.Limit = args, changedInt(c, "limit")
-			return a.read(c, req)
+			return a.read(c, req, !noPager)
 		},
 	}
 	flags := c.Flags()
@@ -49,28 +54,41 @@ take. UTF-16 with a byte-order mark is decoded. Other binary files are refused.`
 	flags.StringVar(&req.Pages, "pages", "", "show the text of a PDF's pages `A-B`; needs pdftotext")
 	flags.StringVar(&req.Encoding, "encoding", "", "decode the file from `LABEL`, such as windows-1252 or utf-16le")
 	flags.BoolVarP(&req.Number, "number", "n", false, "number the lines in the plain style")
+	flags.BoolVar(&noPager, "no-pager", false, "print to the terminal however long the text is")
 	return c
 }
 
-func (a *app) read(c *cobra.Command, req read.Request) error {
+func (a *app) read(c *cobra.Command, req read.Request, paged bool) error {
 	env, err := a.open()
 	if err != nil {
 		return err
 	}
+	flush := a.out.Flush
 	if a.json {
 		style := env.Style
 		style.CountLines = true
 		env = env.WithStyle(style)
 	} else if !env.Agent() {
+		env = a.showProgress(env, "Reading")
+		if paged {
+			flush = a.usePager()
+		}
+		req.Highlight = a.display().Color
 		printer := plain.NewFilePrinter(env.NewWriter(a.out, a.display()))
 		req.Stream = printer.Begin
 		env = env.WithStyle(tool.Override(env.Style, printer.Finish))
 	}
 	result, readErr := read.Tool.Call(c.Context(), env, req)
 	if result == nil || errors.Is(readErr, syscall.EPIPE) {
-		return readErr
+		return cmp.Or(flush(), readErr)
 	}
-	if err := errors.Join(a.show(env, result), a.out.Flush()); err != nil {
+	var asides []string
+	if a.json {
+		err = a.show(env, result)
+	} else {
+		asides = env.Print(a.out, a.display(), result)
+	}
+	if err := cmp.Or(err, flush(), a.printAsides(asides)); err != nil { // asides come once a pager has left the screen
 		return err
 	}
 	if readErr == nil {

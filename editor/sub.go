@@ -27,6 +27,8 @@ type Substitution struct {
 
 	// Filter, if set, is given the text of each file, and returns what tells the matches to replace by their offsets.
 	Filter func(p workspace.Path, text []byte) func(start, end int) bool
+	// Confirm is like Filter, and is asked after it, with the new text. It sees one file after another, in their order.
+	Confirm func(p workspace.Path, text []byte) func(start, end int, replacement []byte) bool
 }
 
 // Substitute makes a substitution in files, once in each whatever its names, and returns those that it left out as binary.
@@ -43,7 +45,11 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 	outcomes := make([]outcome, len(paths))
 	room := new(slab.Pool)
 	pool := sync.Pool{New: func() any { return newSubstituter(s, room) }}
-	err = parallel.Each(len(paths), runtime.GOMAXPROCS(0), func(i int) (err error) {
+	workers := runtime.GOMAXPROCS(0)
+	if s.Confirm != nil {
+		workers = 1
+	}
+	err = parallel.Each(len(paths), workers, func(i int) (err error) {
 		o, name := &outcomes[i], paths[i].Given
 		if o.file, err = c.load(paths[i]); err != nil || ctx.Err() != nil {
 			return cmp.Or(err, context.Cause(ctx))
@@ -59,6 +65,9 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 		edit := func(body []byte) ([]byte, error) {
 			if s.Filter != nil {
 				sub.wanted = s.Filter(paths[i], body)
+			}
+			if s.Confirm != nil {
+				sub.confirmed = s.Confirm(paths[i], body)
 			}
 			result, err := sub.all(body)
 			o.n += sub.n
@@ -101,13 +110,15 @@ func (c *Change) Substitute(ctx context.Context, paths []workspace.Path, s Subst
 type substituter struct {
 	Substitution
 	*inspector
-	room     *slab.Pool
-	matcher  *matcher.Matcher
-	withCRLF string                    // the template
-	wanted   func(start, end int) bool // nil is every match
+	room      *slab.Pool
+	matcher   *matcher.Matcher
+	withCRLF  string                                        // the template
+	wanted    func(start, end int) bool                     // nil is every match
+	confirmed func(start, end int, replacement []byte) bool // likewise
 
 	body, result []byte
 	copied, n    int
+	offered      int // matches that were wanted, confirmed or not
 	endings      text.Endings
 	err          error
 }
@@ -161,9 +172,9 @@ func (s *substituter) byLine() {
 		if from == at {
 			from = len(s.body)
 		}
-		before := s.n
+		before := s.offered
 		s.within(start, len(text.Chomp(s.body[:from])), 0)
-		if s.wanted == nil || s.n > before {
+		if s.wanted == nil || s.offered > before {
 			lines++
 		}
 	}
@@ -181,9 +192,14 @@ func (s *substituter) within(from, to, most int) {
 		if start == end && (end == lastEnd || !isGap(part, end)) || s.wanted != nil && !s.wanted(from+start, from+end) {
 			continue
 		}
+		s.offered++
 		template := s.Template
 		if len(s.withCRLF) > len(template) && s.endings.At(from+start) == text.CRLF {
 			template = s.withCRLF
+		}
+		if s.confirmed != nil && !s.confirmed(from+start, from+end, s.matcher.Replace(nil, part, start, end, template)) {
+			lastEnd = end
+			continue
 		}
 		s.reserve(from+start, len(template)+2*(end-start))
 		s.result = s.matcher.Replace(append(s.result, s.body[s.copied:from+start]...), part, start, end, template)

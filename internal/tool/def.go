@@ -48,6 +48,8 @@ type Def[Req any, Res Result] struct {
 	// ResultTwin is another tool whose after hooks alone see them, since it has results of the same kind.
 	ResultTwin string
 
+	// Normalize, if set, rewrites a request before anything sees it, so that hooks and the log get the paths that are opened.
+	Normalize func(*Env, Req) Req
 	// Run does the work. A result beside an error is what was done before the failure.
 	Run func(context.Context, *Env, Req) (Res, error)
 	// Release, if set, finishes a call whose result was withheld for after hooks.
@@ -87,6 +89,9 @@ func subcommandOf[Req any](req *Req) *Subcommand {
 func (d *Def[Req, Res]) Call(ctx context.Context, env *Env, req Req) (Res, error) {
 	var none Res
 	subcommandOf(&req).Action = d.Action
+	if d.Normalize != nil {
+		req = d.Normalize(env, req)
+	}
 	entry, err := env.beginAudit(d.Name, req)
 	if err != nil {
 		return none, err

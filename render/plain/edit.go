@@ -3,7 +3,9 @@ package plain
 import (
 	"fmt"
 	"io"
+	"strings"
 
+	"adze/internal/tool"
 	"adze/internal/tools/edit"
 )
 
@@ -12,6 +14,13 @@ func (p printer) change(r *edit.Result) {
 	w := p.Writer
 	if r.History != nil {
 		r.WriteHistory(w)
+	}
+	if r.Stat {
+		if r.TotalFiles > 0 {
+			r.WriteStat(w)
+		}
+		w.Warn(r.Notes...)
+		return
 	}
 	var colors *diffColors
 	if p.Terminal {
@@ -48,4 +57,16 @@ func (p printer) statusLine(w io.Writer, f edit.FileChange) {
 		line = p.paint(style().Foreground(color), line[:1]) + line[1:]
 	}
 	fmt.Fprintln(w, line)
+}
+
+// WriteProposal prints a replacement that a person is asked about, as a hunk of a diff.
+func WriteProposal(w *tool.Writer, proposal edit.Proposal) {
+	var hunk strings.Builder
+	fmt.Fprintf(&hunk, "@@ %s:%d @@\n", tool.OneLine(proposal.Path), proposal.Line+strings.Count(proposal.Before, "\n"))
+	for i, lines := range []string{proposal.Before, proposal.Old, proposal.New, proposal.After} {
+		for line := range strings.Lines(lines) {
+			hunk.WriteString(" -+ "[i:i+1] + tool.EndLine(line))
+		}
+	}
+	printer{w}.diffColors().write(w, hunk.String())
 }

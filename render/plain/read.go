@@ -14,18 +14,19 @@ import (
 // A FilePrinter prints the files of one read, as they are read or from the result.
 type FilePrinter struct {
 	printer
-	numbered bool
-	line     int  // the number of the next line to start
-	open     bool // the last byte printed was not a newline
-	faint    brush
-	gutter   []byte
+	numbered        bool
+	line            int  // the number of the next line to start
+	open            bool // the last byte printed was not a newline
+	faint           brush
+	gutter, painted []byte
+	syntax          *highlighter // nil without colour
 }
 
 // NewFilePrinter returns a FilePrinter to w.
 func NewFilePrinter(w *tool.Writer) *FilePrinter {
 	g := &FilePrinter{printer: printer{w}}
 	if w.Color {
-		g.faint = g.brush(style().Faint(true))
+		g.faint, g.syntax = g.brush(style().Faint(true)), g.highlighter()
 	}
 	return g
 }
@@ -63,6 +64,9 @@ func (g *FilePrinter) Begin(r *read.Result, f *read.File) io.Writer {
 		g.Media(f.Path, f.MIME, f.Data)
 	}
 	g.numbered, g.line = r.Numbered || g.Terminal, f.StartLine
+	if g.syntax != nil {
+		g.syntax.spans, g.syntax.offset = f.Spans, 0
+	}
 	return g
 }
 
@@ -77,6 +81,10 @@ func (g *FilePrinter) Write(b []byte) (int, error) {
 			g.Writer.Write(g.nextGutter())
 		}
 		g.open = line[len(line)-1] != '\n'
+		if g.syntax != nil {
+			g.painted = g.syntax.appendPiece(g.painted[:0], line)
+			line = g.painted
+		}
 		if _, err := g.Writer.Write(line); err != nil {
 			return 0, err
 		}

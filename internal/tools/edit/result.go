@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"slices"
 	"time"
 
 	"adze/internal/tools/read"
@@ -59,4 +60,9 @@ type UndoStep struct {
 	Command string       `json:"command"`
 	Session string       `json:"session,omitempty"`
 	Files   []FileChange `json:"files"`
+}
+
+// Differs reports whether any file is, or would be, other than it was.
+func (r *Result) Differs() bool {
+	return r.TotalFiles > len(r.Files) || slices.ContainsFunc(r.Files, func(f FileChange) bool { return f.Status != Unchanged })
 }

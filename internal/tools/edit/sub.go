@@ -28,15 +28,25 @@ type SubRequest struct {
 	In       structure.Region `json:"in,omitempty"`
 	MaxCount int              `json:"max-count,omitempty"` // matching lines in each file; 0 is all
 	Binary   bool             `json:"binary,omitempty"`    // change binary files too
+	Check    bool             `json:"check,omitempty"`     // a dry run that is an error if no file is searched
+
+	// Ask, if set, is asked about each replacement before any is made.
+	Ask func(Proposal) (Answer, error) `json:"-"`
 }
 
 // Sub makes a substitution across a tree, in every file or in none.
 var Sub = tool.Def[SubRequest, *Result]{Info: editInfo, Action: ActionSub, Run: substitute}
 
 func substitute(ctx context.Context, env *tool.Env, req SubRequest) (*Result, error) {
+	req.DryRun = req.DryRun || req.Check
 	s := &sub{env: env, req: req}
 	if err := s.prepare(); err != nil {
 		return nil, err
+	}
+	if req.Ask != nil {
+		if err := s.interview(ctx); err != nil {
+			return nil, err
+		}
 	}
 	result, err := change(ctx, env, ActionSub, req.Flags, func(c *editor.Change) error { return s.edit(ctx, c) })
 	if err == nil {
@@ -54,6 +64,7 @@ type sub struct {
 	walk     walker.Options
 	unread   error // the first file or folder that could not be searched
 	notes    []string
+	choices  *choices // nil unless a person is asked
 }
 
 func (s *sub) prepare() (err error) {
@@ -146,7 +157,16 @@ func (s *sub) edit(ctx context.Context, c *editor.Change) error {
 	if s.req.In != "" {
 		substitution.Filter = region.filter
 	}
+	if s.choices != nil {
+		paths, substitution.Confirm = onceEach(paths), s.choices.confirm
+	}
+	if s.req.Check && paths == nil && !files.SelectsAny(ctx, s.env, s.operands, s.walk) {
+		return fault.New(fault.NotFound, "no file was searched, so --check proves nothing; check the paths and filters")
+	}
 	binary, err := c.Substitute(ctx, paths, substitution)
+	if err == nil && s.choices != nil {
+		err = s.choices.finish()
+	}
 	s.notes = append(s.notes, region.notes()...)
 	for _, p := range binary {
 		if slices.Contains(named, p) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"adze/internal/base/fault"
 	"adze/internal/tool"
 )
 
@@ -49,8 +50,8 @@ func lsFile(env *tool.Env, req LsRequest) *LsResult {
 	}
 	entry := Entry{Path: filepath.Base(p.Abs), Type: TypeOther, Link: own.Mode()&fs.ModeSymlink != 0}
 	switch info, err := env.Workspace.Stat(req.Path); {
-	case err != nil:
-	case info.IsDir():
+	case fault.CodeOf(err) == fault.NotFound: // a broken link
+	case err != nil || info.IsDir():
 		return nil
 	case info.Mode().IsRegular():
 		entry.Type = TypeFile

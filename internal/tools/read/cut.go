@@ -17,17 +17,22 @@ type source struct {
 	span   session.Span // the lines that were taken; it is left open if it reaches the file's end
 }
 
-// A sourceKey finds the source of a File that may have been through a hook. One file may hold several symbols.
+// A sourceKey finds the source of a File that may have been through a hook. One file may be read at several places.
 type sourceKey struct {
 	path string // as given
-	line int    // of a symbol
+	line int    // the first; 0 stands for any, as a tail's is not known yet
 }
 
-func (f *File) sourceKey() sourceKey {
-	if f.Symbol != "" {
-		return sourceKey{f.Path, f.StartLine}
+func (r *Result) addSource(f *File, s source) {
+	r.sources[sourceKey{f.Path, f.StartLine}], r.sources[sourceKey{path: f.Path}] = s, s
+}
+
+func (r *Result) sourceOf(f *File) (source, bool) {
+	if s, ok := r.sources[sourceKey{f.Path, f.StartLine}]; ok || f.Symbol != "" {
+		return s, ok
 	}
-	return sourceKey{path: f.Path}
+	s, ok := r.sources[sourceKey{path: f.Path}]
+	return s, ok
 }
 
 // outlineShare is the part of the budget, one in so many, that an outline of what is cut may take.
@@ -47,7 +52,7 @@ func (r *Result) Cut(_ context.Context, b *tool.Budget) {
 	}
 	for i := range r.Files {
 		f := &r.Files[i]
-		if from, ok := r.sources[f.sourceKey()]; ok && f.Error == nil {
+		if from, ok := r.sourceOf(f); ok && f.Error == nil {
 			from.record(r.env, f)
 		}
 	}

@@ -97,6 +97,7 @@ func (r *reading) lines(ctx context.Context, f *File, from text, repeats func(se
 		f.Repeated = true
 		return span, nil
 	}
+	r.highlight(ctx, f, from)
 	if err := r.takeLines(f, s); err != nil {
 		return span, err
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // Tool reads files. Of several, those that can be read are: the result then comes with the others' errors.
-var Tool = tool.Def[Request, *Result]{Info: tool.Info{Name: "read", Effect: tool.Reads}, Run: run}
+var Tool = tool.Def[Request, *Result]{Info: tool.Info{Name: "read", Effect: tool.Reads}, Normalize: splitPlaces, Run: run}
 
 // A reading is one call.
 type reading struct {
@@ -47,7 +47,7 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 		return nil, err
 	}
 	r.result = &Result{Files: make([]File, len(req.Path)), Numbered: req.Number, Streamed: r.stream != nil, env: env, sources: map[sourceKey]source{}}
-	r.result.toEnd = req.Limit == nil && req.Range == LineRange{} && req.Symbol == ""
+	r.result.toEnd = req.Limit == nil && req.Range == LineRange{} && req.Ranges == nil && req.Symbol == ""
 	if req.Symbol != "" {
 		return r.symbols(ctx)
 	}
@@ -55,7 +55,11 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 	for i, name := range req.Path {
 		f := &r.result.Files[i]
 		f.Path = name
-		if err := r.file(ctx, f); err != nil {
+		r.skip, r.take, err = req.windowOf(env, i)
+		if err == nil {
+			err = r.file(ctx, f)
+		}
+		if err != nil {
 			*f = File{Path: name, Error: new(tool.FailureOf(err))}
 			errs = append(errs, err)
 		}
@@ -89,7 +93,7 @@ func (r *reading) file(ctx context.Context, f *File) error {
 		return explain(f.Path, file, err)
 	}
 	if digest != "" {
-		r.result.sources[f.sourceKey()] = source{p.Real, digest, span}
+		r.result.addSource(f, source{p.Real, digest, span})
 	}
 	return nil
 }

@@ -14,15 +14,26 @@ type Request struct {
 	Offset   int          `json:"offset,omitempty"` // lines to skip
 	Limit    *int         `json:"limit,omitempty"`  // nil is the style's own; 0 is none
 	Range    LineRange    `json:"range,omitzero"`
+	Ranges   []LineRange  `json:"ranges,omitempty"` // one for each path, where several have places of their own
 	Tail     int          `json:"tail,omitempty"`   // the last lines, in place of an offset or a range
 	Column   int          `json:"column,omitempty"` // the character, counted from 1, at which the first line and any long one start
 	Pages    string       `json:"pages,omitempty"`  // of a PDF, whose text is then read
 	Encoding string       `json:"encoding,omitempty"`
 	Number   bool         `json:"number,omitempty"`
 
+	Highlight bool `json:"-"` // fill in File.Spans
+
 	// Stream, if set, is offered each file before its text is read. The text then goes to
 	// the writer that it returns, and not into the result. An agent style does not stream.
 	Stream func(*Result, *File) io.Writer `json:"-"`
+}
+
+// windowOf is window for path i.
+func (r Request) windowOf(env *tool.Env, i int) (skip, take int, err error) {
+	if i < len(r.Ranges) {
+		r.Range = r.Ranges[i]
+	}
+	return r.window(env)
 }
 
 // window returns how many lines to skip and how many to show at most.

@@ -43,6 +43,8 @@ type File struct {
 
 	Error *tool.Failure `json:"error,omitempty"`
 
+	Spans []structure.Span `json:"-"` // from the start of the text on, if they were asked for
+
 	symbols      []structure.Symbol // for an outline of the rest
 	outlineBytes int
 
