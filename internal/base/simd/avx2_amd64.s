@@ -58,6 +58,34 @@ found:
 	VPOR     (base)(AX*1), ignore, out; \
 	VPCMPEQB want, out, out
 
+#define SAME(from, want, ignore, out) VPCMPEQB from, want, out
+
+#define LIKE(from, want, ignore, out) \
+	VPOR     from, ignore, out; \
+	VPCMPEQB want, out, out
+
+// PASS64 moves AX on while it is at most DI. It goes to block once all probes pass, by TEST, at one of 64 positions.
+#define PASS64(loop, TEST) \
+loop:                                  \
+	PREFETCHT0 AHEAD(R8)(AX*1);        \
+	TEST((R8)(AX*1), Y0, Y1, Y6);      \
+	TEST((R9)(AX*1), Y2, Y3, Y7);      \
+	TEST((R10)(AX*1), Y4, Y5, Y8);     \
+	TEST(32(R8)(AX*1), Y0, Y1, Y9);    \
+	TEST(32(R9)(AX*1), Y2, Y3, Y10);   \
+	TEST(32(R10)(AX*1), Y4, Y5, Y11);  \
+	VPAND      Y7, Y6, Y6;             \
+	VPAND      Y10, Y9, Y9;            \
+	VPAND      Y8, Y6, Y6;             \
+	VPAND      Y11, Y9, Y9;            \
+	VPOR       Y9, Y6, Y6;             \
+	VPMOVMSKB  Y6, DX;                 \
+	TESTL      DX, DX;                 \
+	JNZ        block;                  \
+	ADDQ       $64, AX;                \
+	CMPQ       AX, DI;                 \
+	JLE        loop
+
 // func needleAVX2(n *Needle, text *byte, positions int) int
 TEXT ·needleAVX2(SB), NOSPLIT, $0-32
 	MOVQ n+0(FP), BX
@@ -69,8 +97,19 @@ TEXT ·needleAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
 	SUBQ $32, CX
 
+	// Most text has no hit, and passes 64 positions at a time. That leaves at least 32 for the last loop.
+	LEAQ   -64(CX), DI
+	VPOR   Y1, Y3, Y6
+	VPOR   Y5, Y6, Y6
+	TESTQ  DI, DI
+	JLT    block
+	VPTEST Y6, Y6
+	JNZ    loose
+	PASS64(exact, SAME)
+	JMP    block
+	PASS64(loose, LIKE)
+
 block:
-	PREFETCHT0 AHEAD(R8)(AX*1)
 	EQUAL(R8, Y0, Y1, Y6)
 	EQUAL(R9, Y2, Y3, Y7)
 	EQUAL(R10, Y4, Y5, Y8)

@@ -106,6 +106,11 @@ func members(text []byte, set *[4]uint64) uint64 {
 	if lanes == avx512 {
 		return membersAVX512(text, set)
 	}
+	if lanes == avx2 && len(text) == 64 {
+		var word [1]uint64
+		classifyAVX2(word[:], &text[0], set)
+		return word[0]
+	}
 	return membersByBlock(text, set)
 }
 

@@ -30,6 +30,9 @@ const (
 	spreadCost   = 0.006
 )
 
+// LeastCost bounds the Cost of any Program that looks at the text.
+func LeastCost() float64 { return prefilter.VectorCost(baseCost + classifyCost) }
+
 type kind uint8
 
 const (

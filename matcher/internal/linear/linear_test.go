@@ -114,9 +114,11 @@ func lineEndsInBatches(t *testing.T, s *Searcher, text []byte) []int {
 // strategy, and one that uses the backtracker in place of the DFA.
 func searchers(newSearcher func(*Program) *Searcher, p *Program) []*Searcher {
 	all := []*Searcher{newSearcher(p), newSearcher(p)}
-	for i := range all[0].chooser.strategies {
+	all[1].chooser.complete()
+	for i := range all[1].chooser.strategies {
 		all[1].chooser.strategies[i].scan = 0
 		s := newSearcher(p)
+		s.chooser.complete()
 		s.chooser = chooser{strategies: s.chooser.strategies[i : i+1]}
 		s.chooser.choose()
 		all = append(all, s)

@@ -1,6 +1,8 @@
 package linear
 
 import (
+	"slices"
+
 	"adze/matcher/internal/bitwise"
 	"adze/matcher/internal/prefilter"
 )
@@ -36,7 +38,8 @@ func (w *strategy) cost() float64 { return w.scan + w.falsePositives/w.bytes }
 type chooser struct {
 	*strategy
 	strategies   []strategy
-	passed, paid int // bytes and cost of false positives in this round
+	missing      func() (strategy, bool) // see complete
+	passed, paid int                     // bytes and cost of false positives in this round
 }
 
 func newChooser(p *Program, lines bool) chooser {
@@ -45,16 +48,36 @@ func newChooser(p *Program, lines bool) chooser {
 		plan := &p.plans[i]
 		c.strategies = append(c.strategies, strategy{plan: plan, scan: plan.Scan, falsePositives: plan.FalsePositives * priorBytes, bytes: priorBytes})
 	}
-	switch {
-	case p.bitwise() == nil:
-	case lines && p.Terminator == '\n':
-		c.strategies = append(c.strategies, strategy{bitwise: p.bitwise(), scan: p.bitwise().Cost, bytes: priorBytes})
-	default:
-		c.strategies = append(c.strategies, strategy{plan: p.bitwisePlan(), scan: p.bitwise().Cost, bytes: priorBytes})
-	}
 	c.strategies = append(c.strategies, strategy{scan: float64(p.byteCost), bytes: priorBytes})
+	c.missing = func() (strategy, bool) { return p.bitwiseStrategy(lines) }
+	// Most searches are over before the first review, so they never compile what could not win at first.
+	if !slices.ContainsFunc(c.strategies, func(w strategy) bool { return w.cost() < bitwise.LeastCost() }) {
+		c.complete()
+	}
 	c.choose()
 	return c
+}
+
+func (p *Program) bitwiseStrategy(lines bool) (w strategy, ok bool) {
+	program := p.bitwise()
+	switch {
+	case program == nil:
+		return w, false
+	case lines && p.Terminator == '\n':
+		return strategy{bitwise: program, scan: program.Cost, bytes: priorBytes}, true
+	}
+	return strategy{plan: p.bitwisePlan(), scan: program.Cost, bytes: priorBytes}, true
+}
+
+// complete adds the bit streams to the strategies, whose slice has room for them.
+func (c *chooser) complete() {
+	if c.missing == nil {
+		return
+	}
+	if w, ok := c.missing(); ok {
+		c.strategies = append(c.strategies, w)
+	}
+	c.missing = nil
 }
 
 func (c *chooser) choose() {
@@ -87,5 +110,6 @@ func (c *chooser) review() {
 	}
 	c.falsePositives, c.bytes = kept*c.falsePositives+float64(c.paid), kept*c.bytes+float64(c.passed)+1
 	c.passed, c.paid = 0, 0
+	c.complete()
 	c.choose()
 }
