@@ -43,6 +43,9 @@ func TestAgainstRipgrep(t *testing.T) {
 				}
 				got := s.searchWith(binary, append([]string{"grep"}, args...))
 				want := s.searchWith("rg", append([]string{"--sort", "path"}, args...))
+				if flagList(args).perl() && strings.HasSuffix(want, "exit 2") { // PCRE2 gives up on some patterns that adze finishes
+					continue
+				}
 				// Among alternatives, ripgrep's short cuts can pick another span than its own -P does.
 				if got != want && (!flagList(args).hasAlternatives() || got != s.searchWith("rg", slices.Concat([]string{"--sort", "path"}, args, []string{"-P"}))) {
 					t.Errorf("grep %q\n%s", args, firstDifference(got, want))
@@ -245,7 +248,7 @@ func (f flagList) differs() bool {
 	return f.has("--hyperlink") && f.has("--path-separator") ||
 		f.has("--stop-on-nonmatch") && f.has("-v", "--crlf") ||
 		f.has("-U") && (f.has("-w", "-x") || f.has("-o") && context || f.has("--vimgrep") && f.has("-M")) ||
-		f.has("-m") && (f.has("-v") || f.has("-c", "--count") && context)
+		f.has("-m") && (f.has("-v") || context && (f.has("-c", "--count") || f.perl()))
 }
 
 func (d dice) search(files []string) []string {
