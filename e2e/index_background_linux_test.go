@@ -81,7 +81,7 @@ func TestASearchStartsAnIndexByItself(t *testing.T) {
 		t.Fatal("a build was started where none may be")
 	}
 
-	s.adze(0, "call", "grep", `{"pattern": "hay", "path": "big"}`)
+	s.adze(0, "call", "grep", `{"pattern": "h.y", "path": "big"}`)
 	wantFiles("after a search of a big folder", "2101")
 
 	for i := range 150 {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"path/filepath"
 	"sync"
 
@@ -23,7 +24,8 @@ type Search struct {
 	// Uncovered, if set, is told after the walk of an operand whose tree would gain from a build or a refresh.
 	Uncovered func(dir string)
 
-	Times bool // a walk that wants every name also asks when files were modified
+	ReadsAll bool // without Needs, the walk reads every file, which no index speeds up
+	Times    bool // a walk that wants every name also asks when files were modified
 }
 
 // A Guide leads one walk by whatever indexes cover its operands. It never fails:
@@ -53,8 +55,10 @@ func Attach(opts *walker.Options, s Search) *Guide {
 	if opts.Follow || opts.Everything || opts.Links {
 		g.traits |= holdsLink
 	}
-	if s.Needs == nil || g.condition != nil {
+	if s.Needs == nil && !s.ReadsAll || g.condition != nil {
 		opts.Guide = g.enter
+	} else if s.Uncovered != nil {
+		opts.Guide = g.countIfUnindexed
 	}
 	if s.Uncovered != nil {
 		opts.OnChanged = func() { g.coverage.unindexed.Add(1) }
@@ -75,6 +79,18 @@ func (g *Guide) Close() {
 			p.ix.close()
 		}
 	}
+}
+
+// countIfUnindexed only measures the tree, for the sake of later searches.
+func (g *Guide) countIfUnindexed(operand string) func(walker.Listing) error {
+	dir := filepath.Clean(operand)
+	if _, covered := Covering(dir); covered {
+		return nil
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.coverage.dir = cmp.Or(g.coverage.dir, dir)
+	return g.coverage.readCounting
 }
 
 func (g *Guide) enter(operand string) func(walker.Listing) error {

@@ -171,7 +171,8 @@ func (g *plan) useIndex(opts *walker.Options) *index.Guide {
 	if g.onlyHitsMatter() && g.search.Encoding == nil && !g.search.IgnoreMark && !g.oneFile {
 		s.Needs = g.needs()
 	}
-	if req.NoIndex || g.debugs() || s.Needs == nil && req.Mode != printer.ModeFiles {
+	s.ReadsAll = req.Mode != printer.ModeFiles
+	if req.NoIndex || g.debugs() || g.oneFile {
 		return nil
 	}
 	return files.Guide(g.env, opts, s)
