@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"adze/cmd"
+	_ "adze/internal/base/bigstack" // for a faster start
 )
 
 func main() { os.Exit(cmd.Main(os.Args)) }
