@@ -31,6 +31,9 @@ func indexSuite(b *bench, args []string) error {
 	}
 	dir := filepath.Join(args[0], "linux")
 	defer b.run(command(dir, b.adze, "index", "--stop")) //nolint:errcheck // it would leave with its cache
+	if err := b.indexWithoutSetUp(dir); err != nil {
+		return err
+	}
 	if err := b.indexBuild(dir); err != nil {
 		return err
 	}
@@ -53,6 +56,24 @@ func (b *bench) index(dir, flag string) (status index.Status, err error) {
 		return status, err
 	}
 	return status, json.Unmarshal(out.Bytes(), &status)
+}
+
+// indexWithoutSetUp races an agent's search some time after its first, which starts a build.
+func (b *bench) indexWithoutSetUp(dir string) error {
+	const wait = 20 * time.Second
+	search := command(dir, b.adze, "call", "grep", `{"pattern": "copy_process"}`)
+	os.Unsetenv("CI")
+	_, err := b.run(search)
+	os.Setenv("CI", "1")
+	if err != nil {
+		return err
+	}
+	time.Sleep(wait)
+	r, err := b.race(search, ripgrep(dir, "-n", "copy_process"))
+	if err == nil {
+		fmt.Printf("%6.3f of ripgrep's time for an agent's search, %v after its first\n", r.ratio, wait)
+	}
+	return err
 }
 
 func (b *bench) indexBuild(dir string) error {

@@ -83,6 +83,7 @@ func (b *bench) start(s suite, args []string) (err error) {
 		return err
 	}
 	// Neither the user's settings nor their indexes may bear on a figure.
+	os.Setenv("CI", "1") // or an agent's search would start to index the tree
 	for _, name := range []string{"XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"} {
 		os.Setenv(name, filepath.Join(b.scratch, name))
 	}

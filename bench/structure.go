@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 )
 
@@ -12,7 +11,6 @@ func structureSuite(b *bench, args []string) error {
 	if len(args) != 1 {
 		return errors.New("name the folder of corpora; bench/corpora makes one")
 	}
-	os.Setenv("CI", "1") // or an agent's search would start to index the tree
 	goTree, linux := filepath.Join(args[0], "go"), filepath.Join(args[0], "linux")
 	outline := command(goTree, b.adze, "outline", ".")
 	search := func(tree, name string, flags ...string) job {
