@@ -65,6 +65,7 @@ deep and without dot-names. In a session, viewing a file counts as reading it.`,
 		},
 	}
 	c.Flags().Var(&req.Range, "range", "show lines A to B, counted from 1; B may be -1 for the last")
+	c.Flags().StringVar(&req.Encoding, "encoding", "", encodingHelp)
 	return c
 }
 

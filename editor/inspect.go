@@ -51,7 +51,10 @@ func (i *inspector) checkWhole(new []byte) error {
 			return i.refuse(found)
 		}
 	}
-	return i.checkAdded(nil, new)
+	if err := i.checkAdded(nil, new); err != nil || !utf8.Valid(new) || !i.legacy() {
+		return err
+	}
+	return i.errEncoding("overwriting it would lose the bytes that read could not show")
 }
 
 func (i *inspector) refuse(found *vet.Finding) error {

@@ -16,17 +16,14 @@ func (c *Change) checkNewName(p workspace.Path) error {
 	if !c.guardsModel() {
 		return nil
 	}
-	if meant := meantPath(p.Given); meant != "" {
-		first, _, _ := strings.Cut(filepath.ToSlash(p.Given), "/")
-		if _, err := c.ws.Stat(first); err != nil {
-			return fault.New(fault.Invalid, "%s would make a folder named %s, so nothing was changed; %s; if that folder is meant, pass --force", p.Given, first, meant)
-		}
-	}
 	for path := p.Real; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if _, err := os.Lstat(path); err == nil {
 			break
 		}
 		name := filepath.Base(path)
+		if advice := adviseOn(p.Given, name, path != p.Real); advice != "" {
+			return fault.New(fault.Invalid, "%s would make a folder or file named %s, so nothing was changed; %s; if that name is meant, pass --force", p.Given, name, advice)
+		}
 		if !strings.ContainsFunc(name, func(r rune) bool { return r == ' ' || r > 0x7f }) {
 			continue
 		}
@@ -50,25 +47,28 @@ func (c *Change) lookalikesIn(dir string) map[string]string {
 	return c.lookalikes[dir]
 }
 
-// meantPath advises on a path that starts with a URL's scheme or a shell's variable. It is "" for any other.
-// A small letter after $ starts no variable here, since some web frameworks name folders so.
-func meantPath(name string) string {
-	first, rest, inFolder := strings.Cut(filepath.ToSlash(name), "/")
-	variable := strings.Trim(first, "${}%()")
+// adviseOn says what to write in place of path, if its part name is a URL's scheme or something that a shell
+// would expand. It is "" for any other. Web frameworks name files and folders $slug, so a variable is in capitals.
+func adviseOn(path, name string, isFolder bool) string {
+	_, rest, _ := strings.Cut(path, name)
+	variable := strings.Trim(name, "${}%()")
+	isVariable := strings.HasPrefix(name, "$") || len(name) > 2 && name[0] == '%' && strings.HasSuffix(name, "%")
 	switch {
-	case !inFolder:
+	case isVariable && variable == "HOME":
+		return "variables are not expanded, so write ~" + rest
+	case !isFolder:
 		return ""
-	case strings.EqualFold(first, "file:"):
-		if u, err := url.Parse(name); err == nil && (u.Host == "" || u.Host == "localhost") {
+	case strings.EqualFold(name, "file:"):
+		if u, err := url.Parse(name + rest); err == nil && (u.Host == "" || u.Host == "localhost") {
 			return "give the path " + u.Path + " in place of its URL"
 		}
 		return "give a path in place of the URL"
-	case len(first) > len("C:") && strings.HasSuffix(first, ":") && strings.HasPrefix(rest, "/"):
+	case strings.HasSuffix(name, ":") && strings.HasPrefix(rest, "//"):
 		return "give a path in place of the URL"
-	case variable == "HOME" && variable != first:
-		return "variables are not expanded, so write ~/" + rest
-	case variable != "" && strings.ContainsAny(first[:1], "$%") && (variable == strings.ToUpper(variable) || strings.ContainsAny(first, "{(:")):
+	case isVariable && variable != "" && variable == strings.ToUpper(variable), strings.HasPrefix(name, "$env:"):
 		return "variables are not expanded, so write the path out"
+	case len(name) > 1 && name[0] == '~' && strings.HasPrefix(path, name):
+		return "only ~/ is expanded, so write the path out"
 	}
 	return ""
 }

@@ -112,7 +112,7 @@ func (p *patcher) resolve(parts []patch.File) ([]job, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs = chainJobs(jobs)
+	jobs = p.chainJobs(jobs)
 	tried := new(sync.Map)
 	return jobs, parallel.Each(len(jobs), runtime.GOMAXPROCS(0), func(i int) error {
 		if _, taken := tried.LoadOrStore(jobs[i].from, true); !taken {
@@ -159,14 +159,14 @@ func (p *patcher) readFiles(parts []patch.File) ([]job, error) {
 }
 
 // chainJobs joins the jobs that change one text in turn, so that it is decoded, indexed and put together only once.
-func chainJobs(jobs []job) (joined []job) {
+func (p *patcher) chainJobs(jobs []job) (joined []job) {
 	snapshotted := map[*file]bool{} // a move or a copy needs it as it was between two commits
 	for _, j := range jobs {
 		snapshotted[j.from] = snapshotted[j.from] || j.Op == patch.Move || j.Op == patch.Copy
 	}
 	open := map[*file]int{}
 	for _, j := range jobs {
-		chainable := j.Chainable() && !snapshotted[j.from]
+		chainable := j.Chainable() && !snapshotted[j.from] && (p.opts.Encoding == nil || !j.CarriesBytes())
 		if i, ok := open[j.from]; ok && chainable {
 			joined[i].chain = append(joined[i].chain, j.File)
 			continue

@@ -65,12 +65,11 @@ func (c *Change) stored(f *file, old journal.State, content []byte) ([]byte, err
 			return nil, err
 		}
 	}
-	// Without a mark, the form depends on the name of the encoding alone, whatever the old bytes are.
 	body, form := textfile.Decode(old.Data)
-	if text.Binary(body) && !form.Converted() || !c.opts.Agent {
+	if text.Binary(body) && !form.Converted() {
 		body, form = nil, textfile.Form{}
 	}
-	if !form.Marked() && c.opts.Encoding != nil {
+	if !form.Marked() && c.opts.Encoding != nil { // the old bytes need not be valid in it, since all of them go
 		_, form, _ = textfile.DecodeAs(nil, c.opts.Encoding)
 		body, _ = c.opts.Encoding.NewDecoder().Bytes(old.Data)
 	}

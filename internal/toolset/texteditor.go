@@ -37,7 +37,7 @@ func textEditor() entry {
 }
 
 func (a *textEditorArgs) view(ctx context.Context, env *tool.Env) (Result, error) {
-	req := read.ViewRequest{Path: a.Path}
+	req := read.ViewRequest{Path: a.Path, Encoding: a.Encoding}
 	if lines := a.ViewRange; len(lines) > 0 {
 		if len(lines) != 2 || lines[0] < 1 || lines[1] != -1 && lines[1] < lines[0] {
 			return Result{}, invalid("Invalid `view_range`. It must be two integers, a first and a last line counted from 1, such as [10, 20] or [10, -1].")

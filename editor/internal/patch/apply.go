@@ -25,7 +25,7 @@ type Target struct {
 }
 
 // Apply returns what parts make of a file, one after another, and where each hunk went.
-// If there are several, all must be Chainable. A hunk that has no place is a *Miss.
+// If there are several, all must be Chainable, and with an encoding none may carry bytes. A hunk that has no place is a *Miss.
 func Apply(t Target, parts ...*File) ([]byte, []Fit, error) {
 	f := parts[0]
 	if f.CarriesBytes() {
@@ -74,7 +74,7 @@ func Apply(t Target, parts ...*File) ([]byte, []Fit, error) {
 // Chainable reports whether f only changes lines of a text, and needs nothing of the file's stored bytes.
 func (f *File) Chainable() bool {
 	return f.Op == Update && len(f.Hunks) > 0 && f.OldMode == f.NewMode && f.OldMode != ModeLink &&
-		!f.quotesBOM() && (f.OldID == "" || !f.prepends()) && !f.unterminated && !f.CarriesBytes()
+		!f.quotesBOM() && (f.OldID == "" || !f.prepends()) && !f.unterminated
 }
 
 // MadeFrom reports whether git's index line proves content to be the file that f was made from.

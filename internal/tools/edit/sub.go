@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"adze/editor"
 	"adze/internal/base/fault"
@@ -65,6 +66,8 @@ type sub struct {
 	unread   error // the first file or folder that could not be searched
 	notes    []string
 	choices  *choices // nil unless a person is asked
+
+	beyondASCII bool // a pattern spells a character that other encodings store differently
 }
 
 func (s *sub) prepare() (err error) {
@@ -120,6 +123,7 @@ func (s *sub) compile() (*matcher.Pattern, error) {
 	if slices.Contains(patterns, "") {
 		return nil, fault.New(fault.Invalid, "a pattern is empty, and would match between all characters; to add to every line, match ^ or $")
 	}
+	s.beyondASCII = strings.ContainsFunc(strings.Join(patterns, ""), func(r rune) bool { return r > unicode.MaxASCII })
 	opts, err := s.req.Options()
 	if err != nil {
 		return nil, err

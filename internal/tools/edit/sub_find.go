@@ -5,7 +5,9 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
@@ -22,6 +24,7 @@ type subFile struct {
 	operand bool
 	hidden  bool // so it is left alone
 	binary  bool // likewise
+	legacy  bool // it holds no match, which may only be because it is not UTF-8
 	err     error
 }
 
@@ -80,17 +83,34 @@ func (s *sub) probe(prober *files.Prober, e *walker.Entry) (subFile, bool) {
 	}
 	f.binary = binary == search.Quit && outcome.Binary >= 0
 	if outcome.Hits == 0 && (!f.binary || !prober.MatchesBinary(e, s.env.Agent())) {
-		return f, false
+		f.legacy = !f.hidden && !f.binary && (f.operand || s.beyondASCII) && s.isLegacy(e)
+		if f.legacy {
+			f.path.Given = e.Path()
+		}
+		return f, f.legacy
 	}
 	f.path, f.err = s.pathOf(e)
 	return f, true
 }
 
+// isLegacy reports whether e is a text in an encoding that is neither named nor known by its mark.
+func (s *sub) isLegacy(e *walker.Entry) bool {
+	const most = 16 << 20
+	if s.req.Encoding != "" {
+		return false
+	}
+	content, err := s.env.Workspace.ReadInput(strings.Clone(e.Source()), most)
+	return err == nil && !utf8.Valid(content) && textfile.MarkOf(content) == "" && !slices.Contains(content, 0)
+}
+
 // setAside returns the files that are to be changed, and notes how many others there are.
 func (s *sub) setAside(found []subFile) (changed []subFile) {
 	var hidden, binary []string
+	var legacy files.Sample
 	for _, f := range found {
 		switch {
+		case f.legacy:
+			legacy.Add(f.path.Given)
 		case f.hidden:
 			hidden = append(hidden, f.path.Given)
 		case f.binary:
@@ -101,6 +121,9 @@ func (s *sub) setAside(found []subFile) (changed []subFile) {
 	}
 	s.noteLeftAlone(hidden, "hidden file", "hidden")
 	s.noteLeftAlone(binary, "binary file", "text")
+	if legacy.Paths != nil {
+		s.notes = append(s.notes, "Not UTF-8, so a match may have been missed: "+legacy.String()+". Name the encoding with --encoding.")
+	}
 	return changed
 }
 

@@ -19,8 +19,9 @@ import (
 // ViewRequest asks for the numbered lines of a file, or for a folder two levels deep.
 type ViewRequest struct {
 	tool.Subcommand
-	Path  string    `json:"path"`
-	Range LineRange `json:"range,omitzero"`
+	Path     string    `json:"path"`
+	Range    LineRange `json:"range,omitzero"`
+	Encoding string    `json:"encoding,omitempty"`
 }
 
 // ViewResult is some lines of a file, or the paths in a folder.
@@ -119,7 +120,11 @@ func viewFile(ctx context.Context, env *tool.Env, file *os.File, size int64, req
 	if head, _ := in.Peek(textfile.HeadSize); textfile.MediaType(head) != "" {
 		return result, r.media(f, textfile.MediaType(head), in, size)
 	}
-	s := textfile.NewScanner(ctx, in)
+	named, err := textfile.ParseEncoding(req.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	s := textfile.NewScannerAs(ctx, in, named)
 	if err = s.Copy(io.Discard, skip); err == nil && s.Line() > skip {
 		err = r.takeLines(f, s)
 	}
