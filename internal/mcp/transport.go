@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"adze/internal/base/textfile"
+
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -102,7 +104,7 @@ func (t *transport) readLine() (line []byte, tooLong bool, err error) {
 			parts, tooLong = nil, true
 		}
 	}
-	return bytes.TrimSpace(bytes.TrimPrefix(bytes.Join(parts, nil), []byte("\uFEFF"))), tooLong, err
+	return bytes.TrimSpace(textfile.TrimBOM(bytes.Join(parts, nil))), tooLong, err
 }
 
 // decode returns the message on a line. If the line is malformed, it answers it and returns nil.

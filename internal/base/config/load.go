@@ -12,11 +12,10 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"adze/internal/base/fault"
 	"adze/internal/base/state"
+	"adze/internal/base/textfile"
 )
 
 // Flags are the settings that the command line gives.
@@ -141,7 +140,8 @@ func (c *Config) addFile(path string, names Names) error {
 // parse reads a config file. Relative paths in it start at dir.
 func parse(text []byte, dir string, names Names) (Config, error) {
 	var f file
-	decoder := toml.NewDecoder(transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop)))
+	text, _ = textfile.Decode(text)
+	decoder := toml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.DisallowUnknownFields().Decode(&f); err != nil {
 		return Config{}, explain(err)
 	}

@@ -1,6 +1,10 @@
 package gitrepo
 
-import "strings"
+import (
+	"strings"
+
+	"adze/internal/base/textfile"
+)
 
 // A setting is one assignment in a config file, such as core.excludesfile = "~/ignore".
 type setting struct {
@@ -15,7 +19,7 @@ type setting struct {
 func parseConfig(text string) []setting {
 	var settings []setting
 	section := ""
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+	text = strings.ReplaceAll(textfile.TrimBOM(text), "\r\n", "\n")
 	for {
 		text = strings.TrimLeft(text, " \t\r\n")
 		switch {

@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 )
 
 // A Verdict is what a set says of a path.
@@ -82,7 +83,7 @@ func Parse(text string, opts Options) (*Set, error) {
 		errs = append(errs, errors.New("its lines end in CR alone, so they count as one rule, as they do for git; save it with LF or CRLF"))
 	}
 	n := 0
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+	for line := range strings.Lines(textfile.TrimBOM(text)) {
 		n++
 		if err := set.Add(strings.TrimRight(line, "\r\n"), opts); err != nil {
 			errs = append(errs, fmt.Errorf("line %d: %w", n, err))

@@ -40,13 +40,12 @@ func TrimBOM[T ~string | ~[]byte](text T) T {
 func (m Mark) UTF16() bool { return m == utf16LE || m == utf16BE }
 
 // Encoding returns the encoding of a text behind a UTF-16 mark, and nil for any other.
-// Its decoder takes the text with or without the mark, and drops the mark.
 func (m Mark) Encoding() encoding.Encoding {
 	switch m {
 	case utf16LE:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case utf16BE:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return nil
 }

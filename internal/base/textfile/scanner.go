@@ -37,6 +37,9 @@ func NewScannerAs(ctx context.Context, in *bufio.Reader, named encoding.Encoding
 	head, _ := in.Peek(len(BOM))
 	if mark := MarkOf(head); mark != "" {
 		named = mark.Encoding()
+		if mark.UTF16() {
+			_, _ = in.Discard(len(mark)) // it has been peeked at
+		}
 	}
 	var text io.Reader = in
 	if named != nil {

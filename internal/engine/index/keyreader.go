@@ -108,7 +108,7 @@ func (r *keyReader) read(found *walker.Entry, e *entry) bool {
 // needsReading reports whether every search must meet the file that starts so: UTF-16, whose
 // text is not its bytes, and an ignore file with a fault that a walk reports.
 func needsReading(e *entry, start []byte) bool {
-	if bytes.HasPrefix(start, []byte("\xFF\xFE")) || bytes.HasPrefix(start, []byte("\xFE\xFF")) {
+	if textfile.MarkOf(start).UTF16() {
 		return true
 	}
 	if !isIgnoreFile(e.name) {

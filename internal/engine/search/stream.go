@@ -1,15 +1,13 @@
 package search
 
 import (
-	"bytes"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
+	"cmp"
 
 	"adze/internal/base/simd"
+	"adze/internal/base/textfile"
 )
 
-const markLength = 3 // of the longest byte-order mark
+const markLength = len(textfile.BOM) // of the longest byte-order mark
 
 func (s *Searcher) search(src Source) error {
 	if s.buf == nil {
@@ -20,7 +18,7 @@ func (s *Searcher) search(src Source) error {
 	if src.Live {
 		in.pipe = src.Reader
 	}
-	for !in.eof && (len(in.buf) == 0 || len(in.buf) < markLength && in.buf[0] >= 0xEF) {
+	for !in.eof && (len(in.buf) == 0 || len(in.buf) < markLength && in.buf[0] >= textfile.BOM[0]) {
 		if err := in.read(); err != nil {
 			return err
 		}
@@ -43,18 +41,10 @@ func (s *Searcher) search(src Source) error {
 
 // decode drops a byte-order mark, and puts a decoder before an input that needs one.
 func (s *Searcher) decode(in *input) (skipped int, decoded bool) {
-	var enc encoding.Encoding
-	switch {
-	case s.IgnoreMark || len(in.buf) < 2 || in.buf[0] < 0xEF:
-		enc = s.Encoding
-	case bytes.HasPrefix(in.buf, []byte("\xEF\xBB\xBF")):
-		enc, skipped = s.Encoding, markLength
-	case bytes.HasPrefix(in.buf, []byte("\xFF\xFE")):
-		enc, skipped = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2
-	case bytes.HasPrefix(in.buf, []byte("\xFE\xFF")):
-		enc, skipped = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2
-	default:
-		enc = s.Encoding
+	enc := s.Encoding
+	if !s.IgnoreMark {
+		mark := textfile.MarkOf(in.buf)
+		enc, skipped = cmp.Or(mark.Encoding(), enc), len(mark)
 	}
 	if enc == nil {
 		if skipped > 0 {

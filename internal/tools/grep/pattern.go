@@ -6,11 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
 	"adze/internal/tool"
 	"adze/internal/tool/files"
@@ -44,9 +41,7 @@ func readPatternFile(env *tool.Env, name string, stdin *os.File) (string, error)
 	} else {
 		data, err = env.Workspace.ReadInput(name, files.MaxListFile)
 	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	}
+	data, _ = textfile.Decode(data)
 	return string(data), err
 }
 

@@ -13,19 +13,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 )
 
 // Decode reads a tool's arguments into the struct T. Its error names the parameter at fault, and the form that it takes.
 func Decode[T any](input []byte, spelling Spelling) (T, error) {
 	var args T
 	d, target := decoder{spelling}, reflect.ValueOf(&args).Elem()
-	if len(input) > 0 && input[0] >= utf8.RuneSelf { // as a byte-order mark starts; a large call is spared the copy
-		input, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), input) // these decoders do not fail
-	}
+	input, _ = textfile.Decode(input)
 	if start := bytes.TrimSpace(input); len(start) > 0 && start[0] == '"' && utf8.Valid(start) {
 		var inner string
 		if json.Unmarshal(start, &inner) == nil { // as OpenAI's API delivers them
