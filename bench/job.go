@@ -11,8 +11,7 @@ import (
 	"time"
 )
 
-// jobSession is apart from the other session, so that its ids count from 1.
-const jobSession = "bench-jobs"
+const jobSession = "bench"
 
 // inJobSession returns what adze prints for args in the session of the jobs.
 func (b *bench) inJobSession(args ...string) (string, error) {
@@ -21,7 +20,7 @@ func (b *bench) inJobSession(args ...string) (string, error) {
 	return strings.TrimSpace(out.String()), err
 }
 
-func (b *bench) jobs() error {
+func jobSuite(b *bench, _ []string) error {
 	defer b.inJobSession("sh", "--stop") //nolint:errcheck // it would leave by itself
 	if err := b.jobLatency(); err != nil {
 		return err

@@ -24,7 +24,7 @@ func shSuite(b *bench, _ []string) error {
 		return err
 	}
 	defer b.run(b.sh("--session", "bench", "--stop")) //nolint:errcheck // it would leave by itself
-	for _, part := range []func() error{b.shLatency, b.shThroughput, b.shMemory, b.jobs} {
+	for _, part := range []func() error{b.shLatency, b.shThroughput, b.shMemory} {
 		if err := part(); err != nil {
 			return err
 		}

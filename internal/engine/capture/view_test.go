@@ -148,7 +148,7 @@ func TestWatcher(t *testing.T) {
 				t.Fatal(err)
 			}
 			for piece := range slices.Chunk([]byte(tc.output), max(size, len(tc.output)/100)) {
-				w.Write(piece)
+				_, _ = w.Write(piece)
 			}
 			if w.Matched() != tc.want {
 				t.Errorf("%q in %.40q, in pieces of %d: got %v", tc.pattern, tc.output, size, w.Matched())

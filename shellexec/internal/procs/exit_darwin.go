@@ -19,7 +19,7 @@ func WatchExit(pid int) func() (status syscall.WaitStatus, known bool) {
 			awaitAbsence(pid)
 			return 0, false
 		}
-		for err = unix.EINTR; err == unix.EINTR; { //nolint:errorlint // a system call's own error
+		for err = unix.EINTR; err == unix.EINTR; {
 			_, err = unix.Kevent(queue, nil, events, nil)
 		}
 		return syscall.WaitStatus(events[0].Data), err == nil

@@ -19,7 +19,7 @@ func WatchExit(pid int) func() (status syscall.WaitStatus, known bool) {
 			return 0, false
 		}
 		defer unix.Close(pidfd)
-		for err = unix.EINTR; err == unix.EINTR; { //nolint:errorlint // a system call's own error
+		for err = unix.EINTR; err == unix.EINTR; {
 			_, err = unix.Poll([]unix.PollFd{{Fd: int32(pidfd), Events: unix.POLLIN}}, -1)
 		}
 		if status, isZombie := zombieStatus(pid); isZombie {
