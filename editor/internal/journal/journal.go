@@ -21,6 +21,9 @@
 //	projects/HASH/ID-SIZE.done    changes that undo can take back
 //	projects/HASH/ID-SIZE.undone  what an undo or a recovery overwrote, for redo
 //
+// A project is a git repository, or outside one a folder. Changes that do not share a journal,
+// such as two users', also lock the folder of their first file, and wait up to three seconds for it.
+//
 // Version 1 kept its done records beside the pending ones, and Open moves them.
 package journal
 
