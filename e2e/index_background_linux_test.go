@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -70,7 +71,7 @@ func TestASearchStartsAnIndexByItself(t *testing.T) {
 	search("--style=gemini", "--config", s.home+"/off.toml")
 	usual := s.env
 	for _, variable := range []string{"CI=true", "HOME=" + s.dir} {
-		s.env = append(usual[:len(usual):len(usual)], variable, "XDG_CACHE_HOME="+s.home+"/.cache")
+		s.env = slices.Concat(usual, []string{variable, "XDG_CACHE_HOME=" + s.home + "/.cache"})
 		search("--style=gemini")
 	}
 	s.env = usual

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"adze/cmd"
+	"adze/internal/base/testenv"
 )
 
 // binary is adze: a copy of this test binary, on PATH. So go test never caches a pass of code that has changed.
@@ -25,6 +26,9 @@ func TestMain(m *testing.M) {
 	// adze also runs as rg, and as the helper processes that it starts. Those names do not belong on PATH.
 	if name := filepath.Base(os.Args[0]); name != "adze" && !strings.Contains(name, ".test") {
 		adze()
+	}
+	if filepath.Base(os.Args[0]) != "adze" {
+		testenv.KeepTempOnDisk()
 	}
 	testscript.Main(suite{m}, map[string]func(){"adze": adze})
 }

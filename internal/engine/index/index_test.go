@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
+	testenv.KeepTempOnDisk()
 	m.Run()
 }
 

@@ -35,7 +35,7 @@ func TestAMappingAfterTheBuildShowsInTheStamp(t *testing.T) {
 	tr := newTree(t, fruit())
 	tr.wantRead(4)
 	data := tr.mapShared("a")
-	defer syscall.Munmap(data)
+	defer func() { tr.check(syscall.Munmap(data)) }()
 	copy(data, "quince"+string(data[0])) // a read first
 	tr.wantVisits(holding("quince"), "a")
 }
@@ -44,7 +44,7 @@ func TestAMappingAfterTheBuildShowsInTheStamp(t *testing.T) {
 func TestAFlushMakesAMappedWriteShow(t *testing.T) {
 	tr := newTree(t, fruit())
 	data := tr.mapShared("a")
-	defer syscall.Munmap(data)
+	defer func() { tr.check(syscall.Munmap(data)) }()
 	data[0] = 'A'
 	time.Sleep(tick)
 	before, _ := stampIn(unix.AT_FDCWD, tr.path("a"))
