@@ -33,7 +33,7 @@ func (p printer) change(r *edit.Result) {
 		case p.Terminal:
 			colors.write(w, f.WholeDiff())
 		default:
-			f.WriteDiff(w)
+			_ = f.WriteDiff(w) // the writer keeps its error
 		}
 	}
 	w.Warn(r.Notes...)

@@ -28,7 +28,7 @@ type Target struct {
 // If there are several, all must be Chainable, and with an encoding none may carry bytes. A hunk that has no place is a *Miss.
 func Apply(t Target, parts ...*File) ([]byte, []Fit, error) {
 	f := parts[0]
-	if f.CarriesBytes() {
+	if t.Encoding != nil && f.CarriesBytes() {
 		t.Encoding = nil
 	}
 	switch {
@@ -131,15 +131,18 @@ func applyHunks(body []byte, form textfile.Form, parts []*File) (result []byte, 
 			m.Body = d.text()
 			return nil, nil, m
 		}
-		if i == len(parts)-1 {
-			d.dropIndex()
-		}
-		if m := f.splice(d, fits); m != nil {
+		edits, m := f.edits(d, fits)
+		if m != nil {
 			return nil, nil, m
+		}
+		if i < len(parts)-1 {
+			d.apply(edits)
+		} else {
+			result = d.with(edits)
 		}
 		all = append(all, fits...)
 	}
-	return d.text(), all, nil
+	return result, all, nil
 }
 
 func (f *File) applyBinary(content []byte, limit int64) ([]byte, error) {
@@ -226,17 +229,14 @@ func (f *File) knowsEndings(h *Hunk) bool {
 	return f.OldID != "" || slices.ContainsFunc(h.Lines, func(l Line) bool { return l.Sign != '+' && text.Ended(l.Text) })
 }
 
-func (f *File) splice(d *document, fits []Fit) *Miss {
-	type edit struct {
-		start, end int
-		text       []byte
-	}
+// edits returns what the placed hunks do to the bytes of d.
+func (f *File) edits(d *document, fits []Fit) ([]edit, *Miss) {
 	changes := f.changes(d, fits)
 	edits := make([]edit, len(changes))
 	at, open := 0, false // open: what comes before the next added line has no newline
 	for i, c := range changes {
 		if c.from < at || i > 0 && !f.Envelope && c.to == changes[i-1].from {
-			return miss(Overlap, c.from).of(f, c.hunk+1)
+			return nil, miss(Overlap, c.from).of(f, c.hunk+1)
 		}
 		if c.from > at {
 			open = c.from > d.Newlines()
@@ -260,15 +260,27 @@ func (f *File) splice(d *document, fits []Fit) *Miss {
 		}
 		edits[i], at = e, c.to
 	}
-	staysOpen := at == d.lineCount() && d.unended() && !slices.ContainsFunc(fits, speaksOfEnd)
-	for _, e := range slices.Backward(edits) {
-		d.splice(e.start, e.end, e.text)
+	if at == d.lineCount() && d.unended() && !slices.ContainsFunc(fits, speaksOfEnd) {
+		edits = dropLastNewline(d, edits)
 	}
-	if staysOpen {
-		from := max(d.Len()-len(text.CRLF), 0)
-		d.splice(from+len(text.Chomp(d.Slice(from, d.Len()))), d.Len(), nil)
+	return edits, nil
+}
+
+// dropLastNewline changes edits, of which the last reaches the end of d, so that their result has no last newline.
+func dropLastNewline(d *document, edits []edit) []edit {
+	last := &edits[len(edits)-1]
+	for len(last.text) == 0 && len(edits) > 1 && edits[len(edits)-2].end == last.start {
+		edits = edits[:len(edits)-1]
+		last = &edits[len(edits)-1]
+		last.end = d.Len()
 	}
-	return nil
+	if len(last.text) > 0 {
+		last.text = text.Chomp(last.text)
+	} else {
+		from := max(last.start-len(text.CRLF), 0)
+		last.start = from + len(text.Chomp(d.Slice(from, last.start)))
+	}
+	return edits
 }
 
 func speaksOfEnd(fit Fit) bool { return endsFile(fit.hunk.side('-')) || endsFile(fit.hunk.side('+')) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"adze/editor/internal/rope"
+	"adze/editor/internal/slab"
 	"adze/editor/internal/text"
 )
 
@@ -182,16 +183,34 @@ func (d *document) mark(from, to int) {
 	}
 }
 
-// dropIndex spares the upkeep of an index that no later part will use.
-func (d *document) dropIndex() { d.heights = nil }
+// An edit puts text in place of the bytes from start up to end.
+type edit struct {
+	start, end int
+	text       []byte
+}
 
-// splice puts new in place of the bytes from start up to end.
-func (d *document) splice(start, end int, new []byte) {
-	from, to := d.Splice(start, end, new)
-	if len(d.heights) > 0 {
-		reach := d.heights[len(d.heights)-1]
-		d.mark(max(d.LineAt(from)-reach, 0), min(d.LineAt(to)+reach+1, d.lineCount()))
+// apply makes edits, which are in order, and keeps the index up to date.
+func (d *document) apply(edits []edit) {
+	for _, e := range slices.Backward(edits) {
+		from, to := d.Splice(e.start, e.end, e.text)
+		if len(d.heights) > 0 {
+			reach := d.heights[len(d.heights)-1]
+			d.mark(max(d.LineAt(from)-reach, 0), min(d.LineAt(to)+reach+1, d.lineCount()))
+		}
 	}
+}
+
+// with returns the text as apply would leave it. For the last part, one copy costs less.
+func (d *document) with(edits []edit) []byte {
+	size := d.Len()
+	for _, e := range edits {
+		size += len(e.text) - (e.end - e.start)
+	}
+	result, copied := slab.Make(size), 0
+	for _, e := range edits {
+		result, copied = append(d.Append(result, copied, e.start), e.text...), e.end
+	}
+	return d.Append(result, copied, d.Len())
 }
 
 func (d *document) text() []byte { return d.Slice(0, d.Len()) }

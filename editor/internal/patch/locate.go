@@ -177,13 +177,15 @@ const (
 )
 
 func (l *locator) grade(lines [][]byte, at int) int {
-	if l.match(lines, at) != exact && !l.verbatim(lines, at) || endsFile(lines) && at+len(lines) != l.lineCount() {
+	switch {
+	case endsFile(lines) && at+len(lines) != l.lineCount():
 		return not
-	}
-	if l.verbatim(lines, at) {
+	case l.verbatim(lines, at):
 		return verbatim
+	case l.match(lines, at) == exact:
+		return butForEndings
 	}
-	return butForEndings
+	return not
 }
 
 func endsFile(lines [][]byte) bool { return len(lines) > 0 && !text.Ended(lines[len(lines)-1]) }
@@ -235,8 +237,12 @@ func (l *locator) unified(h Hunk) (Fit, *Miss) {
 
 // applied reports whether a hunk's result stands at a line, and its old lines do not, or only as a part of it.
 func (l *locator) applied(old, result [][]byte, at int) bool {
-	has, had := l.grade(result, at), l.grade(old, at)
-	return len(result) > 0 && has != not && (had == not || len(result) > len(old) || len(result) == len(old) && has > had) && !l.fresh()
+	has := l.grade(result, at)
+	if len(result) == 0 || has == not {
+		return false
+	}
+	had := l.grade(old, at)
+	return (had == not || len(result) > len(old) || len(result) == len(old) && has > had) && !l.fresh()
 }
 
 // absent says why old lines that stand nowhere from line from on are not there.

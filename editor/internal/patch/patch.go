@@ -137,7 +137,7 @@ func Parse(input []byte, opts Options) (Patch, error) {
 
 func (s *source) omitted() (lines []string) {
 	for i := range s.Len() {
-		if s.isOmission(i) {
+		if !s.inHunk(i) && s.isOmission(i) {
 			lines = append(lines, string(text.Chomp(s.At(i))))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 const (
 	blockSize = 2 << 10
 	maxBlock  = 8 * blockSize // one that grows past this is split
+	maxEnds   = blockSize / 8 // that a block keeps, so that they take a quarter of its size at most
 )
 
 var newline = []byte{'\n'}
@@ -27,10 +28,10 @@ type Rope struct {
 	marks           map[uint64][]*block
 
 	current struct { // the block whose lines were last asked for
-		valid     bool
-		firstLine int
-		ends      []int // the offset after each of its newlines
+		firstLine, start int
+		ends             []uint16
 	}
+	scratch []uint16 // the ends of a block that has too many to keep
 }
 
 type block struct {
@@ -38,6 +39,7 @@ type block struct {
 	owned    bool // data is a copy
 	index    int
 	newlines int
+	ends     []uint16 // the offset after each newline, if they have been needed
 }
 
 // New returns a rope that holds text.
@@ -97,6 +99,9 @@ func (r *Rope) Slice(from, to int) []byte {
 
 // Append appends a part of the text to dst.
 func (r *Rope) Append(dst []byte, from, to int) []byte {
+	if r.whole != nil && from < to {
+		return append(dst, r.whole[from:to]...)
+	}
 	for from < to {
 		b, start := r.locate(from)
 		end := min(to, start+len(b.data))
@@ -114,17 +119,32 @@ func (r *Rope) LineStart(n int) int {
 		return r.Len()
 	}
 	c := &r.current
-	if !c.valid || n <= c.firstLine || n > c.firstLine+len(c.ends) {
-		i, firstLine := r.newlines.search(n - 1)
-		c.valid, c.firstLine, c.ends = true, firstLine, c.ends[:0]
-		end := r.sizes.before(i)
-		for line := range bytes.Lines(r.blocks[i].data) {
-			end += len(line)
-			c.ends = append(c.ends, end)
-		}
-		c.ends = c.ends[:r.blocks[i].newlines]
+	if n <= c.firstLine || n > c.firstLine+len(c.ends) {
+		var i int
+		i, c.firstLine = r.newlines.search(n - 1)
+		c.start, c.ends = r.sizes.before(i), r.endsOf(r.blocks[i])
 	}
-	return c.ends[n-1-c.firstLine]
+	return c.start + int(c.ends[n-1-c.firstLine])
+}
+
+func (r *Rope) endsOf(b *block) []uint16 {
+	ends := b.ends
+	switch {
+	case ends != nil:
+		return ends
+	case b.newlines <= maxEnds:
+		b.ends = make([]uint16, b.newlines)
+		ends = b.ends
+	default:
+		r.scratch = slices.Grow(r.scratch[:0], b.newlines)
+		ends = r.scratch[:b.newlines]
+	}
+	end := 0
+	for i := range ends {
+		end += bytes.IndexByte(b.data[end:], '\n') + 1
+		ends[i] = uint16(end)
+	}
+	return ends
 }
 
 // LineAt returns the line, counted from 0, that holds offset.
@@ -136,7 +156,7 @@ func (r *Rope) LineAt(offset int) int {
 // Splice puts text in place of the bytes from start up to end. It returns the
 // part of the new text that has to be marked anew.
 func (r *Rope) Splice(start, end int, text []byte) (from, to int) {
-	r.whole, r.current.valid = nil, false
+	r.whole, r.current.ends = nil, nil
 	first, firstStart := r.locate(start)
 	inFirst := min(end, firstStart+len(first.data)) - start
 	r.replace(first, start-firstStart, inFirst, text)
@@ -163,6 +183,7 @@ func (r *Rope) replace(b *block, at, size int, text []byte) {
 	}
 	newlines := bytes.Count(text, newline) - bytes.Count(b.data[at:at+size], newline)
 	b.data, b.newlines = slices.Replace(b.data, at, at+size, text...), b.newlines+newlines
+	b.ends = nil
 	r.sizes.add(b.index, len(text)-size)
 	r.newlines.add(b.index, newlines)
 }

@@ -90,7 +90,7 @@ func diffs(w io.Writer, r *Result) {
 		if f.Diff == "" && f.Status != Unchanged {
 			fmt.Fprintln(w, f.StatusLine())
 		}
-		f.WriteDiff(w)
+		_ = f.WriteDiff(w) // the writer keeps its error
 	}
 }
 
