@@ -248,7 +248,7 @@ func (f flagList) differs() bool {
 	return f.has("--hyperlink") && f.has("--path-separator") ||
 		f.has("--stop-on-nonmatch") && f.has("-v", "--crlf") ||
 		f.has("-U") && (f.has("-w", "-x") || f.has("-o") && context || f.has("--vimgrep") && f.has("-M")) ||
-		f.has("-m") && (f.has("-v") || context && (f.has("-c", "--count") || f.perl()))
+		f.has("-m") && (f.has("-v") || context && (f.has("-c", "--count", "-U", "--stop-on-nonmatch") || f.perl()))
 }
 
 func (d dice) search(files []string) []string {
