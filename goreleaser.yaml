@@ -21,6 +21,7 @@ archives:
         formats: [zip]
     files:
       - README.md
+      - CHANGELOG.md
       - LICENSE
       - docs
       - { src: build/man/*, dst: man, strip_parent: true }
@@ -44,6 +45,7 @@ nfpms:
       - { src: build/completions/_adze, dst: /usr/share/zsh/vendor-completions/_adze, packager: deb }
       - { src: build/completions/_adze, dst: /usr/share/zsh/site-functions/_adze, packager: rpm }
       - { src: README.md, dst: /usr/share/doc/adze/README.md }
+      - { src: CHANGELOG.md, dst: /usr/share/doc/adze/CHANGELOG.md }
       - { src: docs, dst: /usr/share/doc/adze/docs }
       - { src: LICENSE, dst: /usr/share/doc/adze/copyright }
 

@@ -146,9 +146,9 @@ func (c *Change) Step(d Direction, name string) error {
 	}
 	if len(foreign) > 0 && !c.opts.Force {
 		if d == Redo {
-			return fault.New(fault.Conflict, "something else has changed %s since the %s was undone, so nothing was changed; the command adze redo --force redoes it anyway, and undo then brings that work back", journal.Names(foreign), r.Command)
+			return fault.New(fault.Conflict, "something else has changed %s since the %s was undone, so nothing was changed; to redo it anyway, pass --force, and undo then brings that work back", journal.Names(foreign), r.Command)
 		}
-		return fault.New(fault.Conflict, "something else has changed %s since the %s that is to be undone, so nothing was changed; the command adze undo --force undoes it anyway, and redo then brings that work back", journal.Names(foreign), r.Command)
+		return fault.New(fault.Conflict, "something else has changed %s since the %s that is to be undone, so nothing was changed; to undo it anyway, pass --force, and redo then brings that work back", journal.Names(foreign), r.Command)
 	}
 	files := map[*journal.File]*file{}
 	for _, f := range plan.Files {

@@ -96,15 +96,15 @@ func diffs(w io.Writer, r *Result) {
 
 // allNotes returns the notes of a result, with one for a cut.
 func (r *Result) allNotes() []string {
-	const rest = "The plain style prints all of it"
+	const rest = "with --style plain, all of it is printed"
 	notes := r.Notes[:len(r.Notes):len(r.Notes)]
 	switch {
 	case !r.Truncated || r.Stat:
 		return notes
 	case r.History != nil:
-		return append(notes, "Older changes are left out. "+rest+".")
+		return append(notes, "Older changes are left out; "+rest+".")
 	case r.DryRun:
-		return append(notes, fmt.Sprintf("The diff of %s is cut short. %s.", tool.Count(r.TotalFiles, "file"), rest))
+		return append(notes, fmt.Sprintf("The diff of %s is cut short; %s.", tool.Count(r.TotalFiles, "file"), rest))
 	case r.Action == ActionWrite || r.Action == ActionCreate:
 		return notes
 	}
