@@ -77,10 +77,9 @@ func rewordMention(names Names, mention string) string {
 		}
 		return ""
 	}
-	lead, commands, isCommand := strings.Cut(mention, "adze ")
-	if isCommand {
-		lead = ""
-	} else {
+	_, commands, isCommand := strings.Cut(mention, "adze ")
+	lead := ""
+	if !isCommand {
 		lead, commands = "with ", strings.TrimPrefix(mention, "with ")
 	}
 	var known []string
