@@ -30,6 +30,9 @@ func structureSuite(b *bench, args []string) error {
 		{"Search Linux for `tcp_sendmgs`", "a search for `tcp_sendmsg`", search(linux, "tcp_sendmgs"), search(linux, "tcp_sendmsg")},
 		{"Search Go for `err_abort_handler`", "a search for `ErrAbortHandler`", search(goTree, "err_abort_handler"), search(goTree, "ErrAbortHandler")},
 	} {
+		if _, err := b.run(r.ours); err != nil { // so that neither side meets a cold cache
+			return err
+		}
 		result, err := b.race(r.ours, r.theirs)
 		if err != nil {
 			return err

@@ -19,11 +19,11 @@ const MaxSize = 32 << 20
 type Language struct {
 	Name string
 
-	extensions   words
-	fileNames    words
+	extensions   string
+	fileNames    string
 	interpreters words // as named on a #! line
 
-	keywords       words
+	keywords       string
 	wordBytes      string // what names may hold besides letters, digits and _
 	lineComment    string
 	blockComments  bool // /* */
@@ -54,16 +54,29 @@ func languages() []*Language {
 	}
 }
 
+// byName is built at its first use. Its keys are file names, and extensions with their dot.
+var byName struct {
+	sync.Once
+	languages map[string]*Language
+}
+
 // ByName returns the language that a file's name implies, or nil.
 func ByName(path string) *Language {
-	name := filepath.Base(path)
-	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
-	for _, lang := range languages() {
-		if lang.extensions.has(extension) || lang.fileNames.has(name) {
-			return lang
+	byName.Do(func() {
+		byName.languages = make(map[string]*Language)
+		for _, lang := range languages() {
+			for extension := range strings.FieldsSeq(lang.extensions) {
+				byName.languages["."+extension] = lang
+			}
+			for name := range strings.FieldsSeq(lang.fileNames) {
+				byName.languages[name] = lang
+			}
 		}
+	})
+	if lang := byName.languages[strings.ToLower(filepath.Ext(path))]; lang != nil {
+		return lang
 	}
-	return nil
+	return byName.languages[filepath.Base(path)]
 }
 
 // MayKnow reports whether Detect could find a language for a file of this name.
@@ -129,7 +142,7 @@ func (lang *Language) buildTables() {
 		lang.classes[c] |= scanned
 	}
 	lang.keywordSet = make(map[string]bool)
-	for keyword := range strings.FieldsSeq(string(lang.keywords)) {
+	for keyword := range strings.FieldsSeq(lang.keywords) {
 		lang.keywordSet[keyword] = true
 	}
 }

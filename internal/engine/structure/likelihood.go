@@ -19,6 +19,9 @@ const (
 // MayDefine judges whether a line defines a name, from what surrounds the name's first occurrence as a whole word.
 func (lang *Language) MayDefine(line, name []byte) Likelihood {
 	const longLine = 1000
+	if (lang == &golang || lang == &clang) && bytes.HasPrefix(line, []byte("\t\t")) {
+		return Unlikely
+	}
 	start := indexName(line[:min(len(line), longLine)], name)
 	if start < 0 || lang == &markdown {
 		return Unlikely

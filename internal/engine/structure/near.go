@@ -56,19 +56,22 @@ func (n *NearNames) Patterns() []string {
 		wasLower, afterJoint = 'a' <= r && r <= 'z', false
 	}
 	whole := func(parts []string) string { return strings.TrimPrefix(strings.Join(parts, ""), joint) }
-	patterns := []string{whole(parts)}
+	anyJoints := whole(parts)
 	if !hasJoints {
-		patterns[0] = strings.Join(parts, joint)
+		anyJoints = strings.Join(parts, joint)
 	}
-	if len(parts) >= shortestWithSlip {
-		middle := len(parts) / 2 // it is in neither half, as a swap may change it along with a neighbour
-		start, end := whole(parts[:middle]), whole(parts[middle+1:])
-		if len(parts) < rareHalves {
-			start, end = `\b_*`+start, end+`_*\b`
-		}
-		patterns = append(patterns, start, end)
+	if len(parts) < shortestWithSlip {
+		return []string{anyJoints}
 	}
-	return patterns
+	middle := len(parts) / 2 // it is in neither half, as a swap may change it along with a neighbour
+	start, end := whole(parts[:middle]), whole(parts[middle+1:])
+	switch {
+	case len(parts) < rareHalves:
+		return []string{anyJoints, `\b_*` + start, end + `_*\b`}
+	case hasJoints:
+		return []string{start, end}
+	}
+	return []string{anyJoints, start, end}
 }
 
 // At returns the name around a match of the patterns, if it is near.

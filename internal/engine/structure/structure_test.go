@@ -189,7 +189,7 @@ func checkInvariants(t *testing.T, lang *Language, src []byte) {
 		}
 		depth = s.Depth
 	}
-	extension, _, _ := strings.Cut(string(lang.extensions), " ")
+	extension, _, _ := strings.Cut(lang.extensions, " ")
 	if fault := Check("a."+extension, src); fault != nil && (fault.Line < 1 || fault.Line > lines) {
 		t.Fatalf("%s %q: %v", lang.Name, src, fault)
 	}

@@ -45,6 +45,18 @@ func (g *plan) ignoresCase(name string) bool {
 	return g.req.IgnoreCase || g.req.SmartCase && name == strings.ToLower(name)
 }
 
+// A hint says whether a file looks as if it defines the name that is searched for.
+type hint struct {
+	likelihood structure.Likelihood
+	end        int64 // the offset after the last line that is so likely
+}
+
+func (h *hint) add(likelihood structure.Likelihood, l *search.Line) {
+	if likelihood >= h.likelihood {
+		*h = hint{likelihood, l.Offset + int64(len(l.Text))}
+	}
+}
+
 // A definitionWatch is a sink that judges whether each hit looks like a definition, including the hits that no page will show.
 type definitionWatch struct {
 	*recordingSink
@@ -72,9 +84,9 @@ func (s *definitionWatch) Line(l *search.Line) search.Verdict {
 		if s.fold {
 			text = bytes.ToLower(text)
 		}
-		file.likelihood = max(file.likelihood, s.lang.MayDefine(text, s.name))
+		file.hint.add(s.lang.MayDefine(text, s.name), l)
 	}
-	if s.counting && (s.lang == nil || file.likelihood == structure.Likely) {
+	if s.counting && s.lang == nil {
 		return search.CountRest
 	}
 	return search.More
@@ -98,32 +110,41 @@ func (r *ranking) watching(sink *recordingSink) sink {
 	return watch
 }
 
-// likelihoodOf judges a file that has been through the hooks, as a definitionWatch would have.
-func (r *ranking) likelihoodOf(file *record) (likelihood structure.Likelihood) {
+// hintOf judges a file that has been through the hooks, as a definitionWatch would have.
+func (r *ranking) hintOf(file *record) (h hint) {
 	if name, lang := r.soughtName(), structure.ByName(file.Name); name != "" && lang != nil {
-		for _, l := range file.lines {
-			likelihood = max(likelihood, lang.MayDefine(l.Text, []byte(name)))
+		for i := range file.lines {
+			h.add(lang.MayDefine(file.lines[i].Text, []byte(name)), &file.lines[i])
 		}
 	}
-	return likelihood
+	return h
 }
 
 // definitions lexes the files that match, the likeliest first, and reports whether it may have left definitions out.
-// Lexing them all would cost more than the search, so the less likely a file is, the sooner the bytes allowed run out.
+// Unless they are small, lexing them all would cost more than the search. Each is then lexed only as far as its
+// hint, and the less likely it is, the sooner the bytes allowed run out.
 func (r *ranking) definitions(ctx context.Context, name string, hooked *records) (found []Definition, more bool) {
-	allowed := [...]int64{structure.Unlikely: 256 << 10, structure.Possible: 512 << 10, structure.Likely: 16 << 20}
-	const possibleIfNoneFound = 2 << 20
+	const small = 256 << 10
+	allowed := [...]int64{structure.Unlikely: small / 4, structure.Possible: small, structure.Likely: 16 << 20}
+	const possibleIfNoneFound = 1 << 20
+	const signatureBytes = 2048
 	const filesAtOnce = 8
 
 	queue := r.candidates()
-	var lexed int64
+	var total, lexed int64
+	for _, f := range queue {
+		total += f.size
+	}
 	for len(queue) > 0 && len(found) <= maxDefinitions && ctx.Err() == nil {
 		limit := allowed[queue[0].likelihood]
-		if queue[0].likelihood == structure.Possible && found == nil {
+		if total <= small || queue[0].likelihood == structure.Possible && found == nil {
 			limit = possibleIfNoneFound
 		}
 		n := 0
 		for ; n < min(filesAtOnce, len(queue)) && queue[n].likelihood == queue[0].likelihood && lexed < limit; n++ {
+			if total > small {
+				queue[n].size = min(queue[n].size, queue[n].end)
+			}
 			lexed += queue[n].size
 		}
 		if n == 0 {
@@ -132,7 +153,7 @@ func (r *ranking) definitions(ctx context.Context, name string, hooked *records)
 		}
 		each := make([][]Definition, n)
 		_ = parallel.Each(n, runtime.GOMAXPROCS(0), func(i int) error {
-			each[i] = r.definitionsIn(queue[i].Path, name)
+			each[i] = r.definitionsIn(queue[i].Path, queue[i].size+signatureBytes, name)
 			return nil
 		})
 		found, queue = append(found, hooked.allow(slices.Concat(each...))...), queue[n:]
@@ -157,7 +178,8 @@ func (r *ranking) candidates() []matchedFile {
 	return slices.Concat(groups[:]...)
 }
 
-func (r *ranking) definitionsIn(path, name string) []Definition {
+// definitionsIn returns those in the first size bytes of a file.
+func (r *ranking) definitionsIn(path string, size int64, name string) []Definition {
 	content, err := r.env.Workspace.ReadInput(path, structure.MaxSize)
 	if err != nil {
 		return nil // it has changed since the search, and a note need not say so
@@ -169,7 +191,7 @@ func (r *ranking) definitionsIn(path, name string) []Definition {
 	}
 	var found []Definition
 	fold := r.ignoresCase(name)
-	for _, s := range lang.Symbols(text) {
+	for _, s := range lang.Symbols(text[:min(int64(len(text)), size)]) {
 		if !s.Extension && s.Kind != structure.Heading && (s.Name == name || fold && strings.EqualFold(s.Name, name)) {
 			found = append(found, Definition{path, s.Line, s.Signature, structure.IsSecondary(path, text)})
 		}

@@ -8,7 +8,6 @@ import (
 	"adze/internal/engine/structure"
 	"adze/internal/tool/files"
 	"adze/matcher"
-	"adze/walker"
 )
 
 // nearNames searches again, for the names that resemble one that was not found.
@@ -25,7 +24,7 @@ func (g *run) nearNames(ctx context.Context) []string {
 	if other.search.Pattern, err = matcher.Compile(near.Patterns(), matcher.Options{Case: matcher.CaseInsensitive, NoUnicode: true}); err != nil {
 		return nil
 	}
-	g.narrowToSource(&other.walk)
+	g.narrowToSource(other)
 
 	const enoughLines = 20_000
 	lines := 0
@@ -49,9 +48,9 @@ func (g *run) nearNames(ctx context.Context) []string {
 	return near.Best()
 }
 
-// narrowToSource keeps the second search of a large tree to its own source code, so that it costs less than the first.
-func (g *run) narrowToSource(opts *walker.Options) {
-	const largeTree = 2000
+// narrowToSource keeps the second search of a large tree to the start of its own source files, so that it costs less than the first.
+func (g *run) narrowToSource(other *plan) {
+	const largeTree, fileBytes = 2000, 64 << 10
 	searched := 0
 	for _, w := range g.workers {
 		searched += w.searched
@@ -59,14 +58,15 @@ func (g *run) narrowToSource(opts *walker.Options) {
 	if searched < largeTree {
 		return
 	}
-	files.OnlySource(opts)
+	other.readLimit = fileBytes
+	files.OnlySource(&other.walk)
 	isPrimary := func(name string, isDir bool) bool {
 		if isDir {
 			name += "/"
 		}
 		return !structure.IsSecondary(name, nil)
 	}
-	files.Narrow(opts, func(string, string) func(string, bool) bool { return isPrimary })
+	files.Narrow(&other.walk, func(string, string) func(string, bool) bool { return isPrimary })
 }
 
 // A nearSink records the names around its matches that are near the one sought, each as a line.

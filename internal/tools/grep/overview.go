@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"adze/internal/engine/structure"
 	"adze/internal/tool"
 )
 
@@ -35,7 +34,7 @@ type Place struct {
 type matchedFile struct {
 	Place
 	size, modified int64
-	likelihood     structure.Likelihood // that it defines the name
+	hint
 }
 
 // wantsOverview reports whether the request is for a first page, of the usual size.

@@ -42,6 +42,7 @@ type plan struct {
 	implicit        bool // no path was given, and the workspace's folder is searched
 	pipedUnasked    bool // no path was given, and stdin is searched
 	mmapBinaryCheck bool
+	readLimit       int64 // the bytes of each file that are searched; 0 is all
 	output          output
 }
 

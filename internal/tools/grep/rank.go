@@ -63,7 +63,7 @@ func (r *ranking) replay(records *records) {
 		for i := range own.lines {
 			own.lines[i] = shorten(own.lines[i])
 		}
-		own.likelihood = r.likelihoodOf(file)
+		own.hint = r.hintOf(file)
 		r.add(&own)
 	}
 }
@@ -92,7 +92,7 @@ func (r *ranking) add(file *record) {
 		r.total += int(file.Hits)
 	}
 	if r.wantsOverview() {
-		r.matched = append(r.matched, matchedFile{Place{Path: file.Name, Matches: r.total - before}, file.Bytes, file.modified, file.likelihood})
+		r.matched = append(r.matched, matchedFile{Place{Path: file.Name, Matches: r.total - before}, file.Bytes, file.modified, file.hint})
 	}
 	at := sort.Search(len(r.best), func(i int) bool { return r.best[i].modified < file.modified })
 	r.best = slices.Insert(r.best, at, file)

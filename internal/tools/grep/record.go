@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"adze/internal/engine/search"
-	"adze/internal/engine/structure"
 	"adze/internal/tool"
 	"adze/internal/tools/grep/printer"
 )
@@ -18,8 +17,7 @@ type record struct {
 	hits     int  // among lines
 	more     bool // the file goes on in the next record
 	modified int64
-
-	likelihood structure.Likelihood // that it defines the name that is searched for
+	hint     hint
 }
 
 // A recordingSink keeps copies of lines.

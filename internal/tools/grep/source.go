@@ -32,6 +32,9 @@ func (w *worker) searchEntry(e *walker.Entry) error {
 	}
 	defer w.handle.Close()
 	src.Reader = &w.handle
+	if w.readLimit > 0 {
+		src.Reader = io.LimitReader(src.Reader, w.readLimit)
+	}
 	return w.searchOpen(e, src)
 }
 
