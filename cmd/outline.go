@@ -10,6 +10,7 @@ func init() { register("outline", finding, newOutline) }
 
 func newOutline(a *app) *cobra.Command {
 	var req outline.Request
+	var hidden bool
 	c := &cobra.Command{
 		Use:   "outline PATH...",
 		Short: "List the definitions in files",
@@ -24,7 +25,7 @@ and Markdown. To see one definition whole, use read --symbol.`,
 		RunE: func(c *cobra.Command, args []string) error {
 			req.Path = args
 			if c.Flags().Changed("hidden") {
-				req.Hidden = new(true)
+				req.Hidden = &hidden
 			}
 			r, err := call(c.Context(), a, &outline.Tool, req)
 			if err != nil {
@@ -36,7 +37,7 @@ and Markdown. To see one definition whole, use read --symbol.`,
 	flags := c.Flags()
 	flags.IntVar(&req.Offset, "offset", 0, "leave out the definitions in the first `N` lines")
 	flags.StringArrayVarP(&req.Glob, "glob", "g", nil, "in a folder, take only the files that match `GLOB`; with ! before it, leave them out")
-	flags.Bool("hidden", false, "include dot-names")
+	flags.BoolVar(&hidden, "hidden", false, "include dot-names")
 	flags.BoolVar(&req.NoIgnore, "no-ignore", false, "include ignored files")
 	flags.BoolVar(&req.NoIndex, "no-index", false, "walk the tree even if it has an index")
 	return c

@@ -100,7 +100,7 @@ func Detect(path string, src []byte) *Language {
 }
 
 func byInterpreter(src []byte) *Language {
-	line, _, _ := bytes.Cut(src[:min(len(src), 200)], []byte("\n"))
+	line, _, _ := bytes.Cut(src[:min(len(src), shebangBytes)], []byte("\n"))
 	command, ok := strings.CutPrefix(string(line), "#!")
 	if !ok {
 		return nil

@@ -34,7 +34,7 @@ func (r *regionFilter) notes() []string {
 	}
 	slices.SortFunc(r.unknown, files.ComparePaths)
 	var sample files.Sample
-	for _, path := range r.unknown {
+	for _, path := range slices.Compact(r.unknown) { // a notebook comes once for each cell
 		sample.Add(path)
 	}
 	return []string{"Files in a language whose structure is not known have no symbols, comments or strings, and were left alone: " + sample.String() + "."}

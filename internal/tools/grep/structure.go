@@ -88,8 +88,7 @@ func (c *codeSearcher) Search(src search.Source) (search.Outcome, error) {
 	if src.Live || !structure.MayKnow(c.entry.Name) {
 		return c.searchUnknown(src)
 	}
-	c.content.Reset()
-	if _, err := c.content.ReadFrom(io.LimitReader(src.Reader, structure.MaxSize+1)); err != nil {
+	if err := structure.ReadSource(&c.content, c.entry.Name, src.Reader); err != nil {
 		return none, err
 	}
 	c.text = c.decoded()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 
@@ -119,12 +118,9 @@ func (r *sourceReader) read(e *walker.Entry) source {
 		return s
 	}
 	defer r.handle.Close()
-	r.content.Reset()
-	if structure.MayKnow(e.Name) {
-		if _, err := r.content.ReadFrom(io.LimitReader(&r.handle, structure.MaxSize+1)); err != nil {
-			s.err = fault.Path(s.Path, err)
-			return s
-		}
+	if err := structure.ReadSource(&r.content, e.Name, &r.handle); err != nil {
+		s.err = fault.Path(s.Path, err)
+		return s
 	}
 	text, _ := textfile.Decode(r.content.Bytes())
 	lang := structure.Detect(e.Name, text)
