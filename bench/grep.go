@@ -119,6 +119,9 @@ func tableSuite(b *bench, args []string) error {
 	fmt.Println("| Group | Corpus | Arguments | ripgrep, ms | adze | ugrep |\n|---|---|---|--:|--:|--:|")
 	var rows []row
 	for _, w := range workloads() {
+		if b.group != "" && w.group != b.group {
+			continue
+		}
 		dir := filepath.Join(args[0], w.folder)
 		r, err := b.raceRipgrep(dir, w)
 		if err != nil {

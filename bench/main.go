@@ -1,7 +1,7 @@
 // Command bench measures adze beside the tools that it stands in for. Figures are
 // ratios from one run, since times from different runs or machines do not compare.
 //
-//	go run ./bench [-adze BINARY] [-pairs N] SUITE [ARGUMENT...]
+//	go run ./bench [-adze BINARY] [-pairs N] [-group GROUP] SUITE [ARGUMENT...]
 package main
 
 import (
@@ -41,6 +41,7 @@ func suites() []suite {
 type bench struct {
 	adze    string // the binary
 	pairs   int
+	group   string // of workloads, or all if empty
 	scratch string // a folder that is removed at the end
 }
 
@@ -48,6 +49,7 @@ func main() {
 	b := new(bench)
 	flag.StringVar(&b.adze, "adze", "", "the `BINARY` to measure; by default this checkout is built")
 	flag.IntVar(&b.pairs, "pairs", 7, "how often each side of a race runs")
+	flag.StringVar(&b.group, "group", "", "race only this `GROUP` of the table")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench [FLAGS] SUITE [ARGUMENT...]")
 		for _, s := range suites() {

@@ -79,7 +79,8 @@ func compile(src source) (*Pattern, error) {
 	if src.perl && src.CRLF {
 		p.decisive = false
 	}
-	p.solid = (p.spans || !src.NullData && !(src.perl && src.CRLF)) && isSolid(root, p.spans)
+	sameInLines := !src.NullData && (!src.perl || !src.CRLF)
+	p.solid = (p.spans || sameInLines) && isSolid(root, p.spans)
 	p.prepareLinear(context)
 	p.prepareGroups(root, config)
 	return p, nil

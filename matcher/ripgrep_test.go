@@ -58,6 +58,10 @@ func checkAgainstPCRE2(t *testing.T, seed uint64) bool {
 	if !utf8.Valid(want) || !utf8.Valid(got) {
 		return false
 	}
+	// PCRE2 10.45 wrongly makes a repeat possessive before an optional possessive group: (1+)(?:a)?+\1 misses 11.
+	if !bytes.Equal(got, want) && strings.Contains(pattern, ")?+") {
+		return false
+	}
 	if err := m.Err(); err != nil || !bytes.Equal(got, want) {
 		gotLines, wantLines := strings.Split(string(got), "\n"), strings.Split(string(want), "\n")
 		i := 0

@@ -175,11 +175,12 @@ func checkStreams(text []byte, rng *rand.Rand, same func(string, int, int)) {
 	a, b, out := stream(), stream(), stream()
 	for _, s := range []Stream{a, b} {
 		set := [4]uint64{rng.Uint64(), rng.Uint64() | rng.Uint64(), rng.Uint64(), rng.Uint64()}
-		if rng.IntN(3) == 0 { // long runs, for carries across many words
+		switch rng.IntN(4) {
+		case 0: // long runs, for carries across many words
 			set[1] |= 1<<('a'-64) | 1<<('A'-64)
-		} else if rng.IntN(2) == 0 {
+		case 1:
 			set[1] = 0
-		} else if rng.IntN(2) == 0 { // one range
+		case 2: // one range
 			set = [4]uint64{}
 			for c, last := rng.IntN(128), 97+rng.IntN(159); c <= last; c++ {
 				set[c/64] |= 1 << (c % 64)

@@ -3,14 +3,26 @@ package backtrack
 // This file runs the repeats of one class. Each function returns the
 // instruction to go on with, or nil, and where the repeat ends.
 
-import "adze/internal/base/simd"
+import (
+	"unicode/utf8"
+
+	"adze/internal/base/simd"
+)
 
 func (m *Machine) greedy(in *inst, at int) (next *inst, end int) {
-	var count int
-	if in.body == nil {
-		end, count = in.class.Span(m.text, at, in.max)
-	} else {
+	// Most runs are a short word, which is not worth a call.
+	const short = 12
+	class, near := in.class, m.text[:min(at+min(short, in.max), len(m.text))]
+	for end = at; uint(end) < uint(len(near)) && class.Single[near[end]]; {
+		end++
+	}
+	count := end - at
+	if in.body != nil {
 		end, count = m.guardedSpan(in, at, in.max)
+	} else if end == len(near) || near[end] >= utf8.RuneSelf {
+		var more int
+		end, more = class.Span(m.text, end, in.max-count)
+		count += more
 	}
 	m.Steps += int64(1 + uint(count)/bytesPerStep)
 	if in.leading && m.covered == notReached {

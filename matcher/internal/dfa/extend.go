@@ -64,12 +64,12 @@ func (d *DFA) extend(buf []byte, row int32, at, end int) (int, nfa.Outcome) {
 				column, width = d.wides.columnAt(buf[at:])
 			}
 			move = moves[row+int32(column)]
-			if move <= matchBase {
-				row, end = matchBase-move, at
-			} else if move >= 0 {
-				row = move
-			} else {
+			if move < 0 && move > matchBase {
 				break
+			}
+			row = move
+			if move < 0 {
+				row, end = matchBase-move, at
 			}
 			at += width
 		}

@@ -147,12 +147,12 @@ func (d *DFA) Start(buf []byte, floor, end int) (start int, ok bool) {
 				column, width = d.wides.columnBefore(buf[floor:at])
 			}
 			move = moves[row+int32(column)]
-			if move <= matchBase {
-				row, start = matchBase-move, at
-			} else if move >= 0 {
-				row = move
-			} else {
+			if move < 0 && move > matchBase {
 				break
+			}
+			row = move
+			if move < 0 {
+				row, start = matchBase-move, at
 			}
 			at -= width
 		}

@@ -16,7 +16,14 @@ import (
 	"adze/matcher/internal/syntax"
 )
 
-var rounds = flag.Uint64("rounds", 800, "random patterns to try")
+var roundsFlag = flag.Uint64("rounds", 800, "random patterns to try")
+
+func rounds() uint64 {
+	if testing.Short() {
+		return *roundsFlag / 8
+	}
+	return *roundsFlag
+}
 
 // parse returns a tree whose matches lie within lines.
 func parse(t *testing.T, pattern string) *syntax.Node {
@@ -168,7 +175,7 @@ func checkWays(t *testing.T, pattern string, cacheLimit int, texts ...[]byte) {
 }
 
 func TestEveryWayAgreesWithTheVM(t *testing.T) {
-	for seed := range *rounds {
+	for seed := range rounds() {
 		s := sample.Full(seed)
 		pattern := []string{"", "", "(?i)"}[seed%3] + s.Pattern(int(seed%4))
 		if seed%10 == 0 {
@@ -183,7 +190,7 @@ func TestEveryWayAgreesWithTheVM(t *testing.T) {
 }
 
 func TestWordListsAgreeWithTheVM(t *testing.T) {
-	for seed := range *rounds / 5 {
+	for seed := range rounds() / 5 {
 		s := sample.Full(seed)
 		least := 1 + s.IntN(12)
 		words := s.Words(2+s.IntN(1<<s.IntN(9)), least, least+s.IntN(12))
@@ -203,7 +210,7 @@ func TestWordListsAgreeWithTheVM(t *testing.T) {
 
 // Long texts of few scripts make the bit streams learn their blocks.
 func TestWideTextsAgreeWithTheVM(t *testing.T) {
-	for seed := range *rounds / 5 {
+	for seed := range rounds() / 5 {
 		s := sample.Shared(seed)
 		s.Atoms = strings.Fields(`\w \w \W \s . [^a] [а-я] [^я] \p{Cyrillic} \p{Han} \p{Lu} \p{Hiragana} (?i:я) я 東 a \x20`)
 		s.Looks = append(s.Looks, strings.Fields(`\b \b \B \< \> \b{start-half} \b{end-half}`)...)
@@ -222,7 +229,7 @@ func TestWideTextsAgreeWithTheVM(t *testing.T) {
 
 // Long runs make the DFA skip by vector, forwards and backwards.
 func TestLongRunsAgreeWithTheVM(t *testing.T) {
-	for seed := range *rounds / 5 {
+	for seed := range rounds() / 5 {
 		s := sample.Full(seed)
 		s.Atoms = strings.Fields(`(?:.*) (?:a*) (?:[^b]+) (?:\w*?) a b c`)
 		var text []byte
@@ -320,7 +327,7 @@ func TestFutileLooksAreNotRepeated(t *testing.T) {
 }
 
 func TestMatchesAcrossLinesAgreeWithTheVM(t *testing.T) {
-	for seed := range *rounds / 2 {
+	for seed := range rounds() / 2 {
 		s := sample.Full(seed)
 		s.Atoms = append(s.Atoms, `\n`, `\s+`, `(?s:.)`)
 		pattern, context := s.Pattern(int(seed%3)), nfa.Context{NULEdge: seed%4 == 0}
