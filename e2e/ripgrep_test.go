@@ -186,8 +186,8 @@ func (d dice) pattern(depth int, s syntax) string {
 }
 
 // wholePattern returns a pattern for these flags. Under -U, ripgrep forgets what stands before the end of its last
-// match, so there the anchors go only where that cannot matter: at the end, and at the start if a match ends a line.
-func (d dice) wholePattern(flags flagList) string {
+// match, so there the anchors go only where that cannot matter: at the end, and at the start if every match ends a line.
+func (d dice) wholePattern(flags flagList, alone bool) string {
 	multiline := flags.has("-U")
 	pattern := d.pattern(2, syntax{multiline: multiline, perl: flags.perl(), assertions: !multiline})
 	if flags.perl() { // where a match is empty, ripgrep may select the line and mark nothing
@@ -196,7 +196,7 @@ func (d dice) wholePattern(flags flagList) string {
 	if flags.perl() && flags.has("--no-unicode", "--no-pcre2-unicode") { // PCRE2 then repeats a letter's last byte alone
 		pattern = strings.NewReplacer("é", "(?:é)", "σ", "(?:σ)").Replace(pattern)
 	}
-	if multiline && d.oneIn(2) {
+	if multiline && alone && d.oneIn(2) {
 		return d.pick("^"+pattern+`\n`, `\b`+pattern+`\n`, pattern+"a$", pattern+`o\b`, "a"+pattern+`\n^`+d.pick("a", "b", "foo"))
 	}
 	return pattern
@@ -264,9 +264,9 @@ func (d dice) search(files []string) []string {
 	if d.oneIn(12) {
 		args = append(args, "--files")
 	} else {
-		flags := args
-		for range 1 + d.IntN(5)/4 {
-			args = append(args, "-e", d.wholePattern(flags))
+		flags, count := args, 1+d.IntN(5)/4
+		for range count {
+			args = append(args, "-e", d.wholePattern(flags, count == 1))
 		}
 	}
 	for d.oneIn(3) {

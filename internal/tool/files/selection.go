@@ -108,7 +108,7 @@ func (s *Selection) extraRules(env *tool.Env, warn func(error)) []*ignore.Set {
 			warn(err)
 			continue
 		}
-		set, err := ignore.Parse(string(text), ignore.Options{Fold: s.IgnoreFileFold})
+		set, err := ignore.Parse(string(text), ignore.Options{}) // as in ripgrep, IgnoreFileFold is not for these
 		if err != nil {
 			warn(fmt.Errorf("%s: %w", name, err))
 		}
