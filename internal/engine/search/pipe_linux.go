@@ -9,7 +9,7 @@ import (
 
 // widenPipe gives a pipe a larger buffer, so that its writer and its reader wake each other less often.
 func widenPipe(r io.Reader) {
-	const size = 1 << 20 // the most that Linux allows any user by default
+	const size = 256 << 10 // more would push the data out of the cache
 	file, ok := r.(syscall.Conn)
 	if !ok {
 		return
