@@ -48,19 +48,6 @@ func checkPDF(name string, data []byte) error {
 	return nil
 }
 
-// pageCount returns the count of the largest page tree, or 0 if the trees are all within compressed streams.
-func pageCount(data []byte) int {
-	most := 0
-	for object := range bytes.SplitSeq(data, []byte("endobj")) {
-		if _, after, found := bytes.Cut(object, []byte("/Count")); found && bytes.Contains(object, []byte("/Kids")) {
-			var count int
-			_, _ = fmt.Sscan(string(after[:min(len(after), 16)]), &count) // anything but a number leaves 0
-			most = max(most, count)
-		}
-	}
-	return most
-}
-
 // Pages are a range of a PDF's pages, counted from 1. A Last of 0 is the end.
 type Pages struct{ First, Last int }
 
