@@ -44,6 +44,9 @@ until the client leaves. 'adze setup' registers it with an agent.`,
 			if err != nil {
 				return err
 			}
+			if rules.NoReading {
+				set.Withhold(tool.Reads)
+			}
 			if rules.NoEditing {
 				set.Withhold(tool.Writes)
 			}

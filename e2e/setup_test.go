@@ -96,3 +96,12 @@ func TestSetupKeepsWhatTheAgentForbids(t *testing.T) {
 		})
 	}
 }
+
+func TestSetupReadsNothingForAnAgentThatMayNotRead(t *testing.T) {
+	s := newSite(t)
+	s.put(".claude/settings.local.json", `{"permissions":{"deny":["Read"]}}`)
+	s.adze(0, "setup", "claude")
+	if names := s.connect(s.configuredFlags("claude")...).toolNames(); names != "" {
+		t.Errorf("the tools are %s", names)
+	}
+}

@@ -68,7 +68,9 @@ func (r *Rules) addClaudeDenial(rule, project string) {
 	switch {
 	case name == "Bash":
 		r.denyCommand(pattern)
-	case name == "Edit" && pattern == "":
+	case name == "Read" && pattern == "":
+		r.NoReading = true
+	case (name == "Edit" || name == "Write") && pattern == "":
 		r.NoEditing = true
 	case name != "Read" && name != "Edit" || pattern == "":
 	case strings.HasPrefix(pattern, "//"): // absolute

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // codexEdits sets no approval mode: Codex then lets the tools that read pass, and asks for the others or, in a read-only run, cancels them.
@@ -14,14 +16,28 @@ func codexEdits(p Place, s *Server) ([]Edit, error) {
 	if s == nil {
 		return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) { return removeTable(text, table) }}}, nil
 	}
-	settings := []setting{
-		{"command", quoteTOML(s.Command[0])},
-		{"args", arrayTOML(s.Command[1:])},
-		{"env_vars", arrayTOML(passedVariables(len(s.Running) > 0))},
-		{"omit_tools_from", arrayTOML([]string{"deferred"})}, // or the model must search for them first
-		{"tool_timeout_sec", "86400"},                        // adze has time-outs of its own, which say what happened
+	return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) {
+		return setTable(text, table, []setting{
+			{"command", quoteTOML(s.Command[0])},
+			{"args", arrayTOML(s.Command[1:])},
+			{"env_vars", arrayTOML(passedVariables(listedVariables(text), len(s.Running) > 0))},
+			{"omit_tools_from", arrayTOML([]string{"deferred"})}, // or the model must search for them first
+			{"tool_timeout_sec", "86400"},                        // adze has time-outs of its own, which say what happened
+		})
+	}}}, nil
+}
+
+// listedVariables returns the names that adze's entry already hands through, to which the user may have added.
+func listedVariables(text []byte) []string {
+	var file struct {
+		Servers struct {
+			Adze struct {
+				Variables []string `toml:"env_vars"`
+			} `toml:"adze"`
+		} `toml:"mcp_servers"`
 	}
-	return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) { return setTable(text, table, settings) }}}, nil
+	_ = toml.Unmarshal(text, &file) // setTable reports a file that does not parse
+	return file.Servers.Adze.Variables
 }
 
 // adzeVariables lead adze to the user's guards and to its own folders.
@@ -37,16 +53,15 @@ const commandVariables = `
 
 // passedVariables returns the names to hand through, since Codex clears a server's environment.
 // A server that runs commands also gets those that are set now, but for secrets and for what one shell process sets for itself.
-func passedVariables(runsCommands bool) []string {
-	names := strings.Fields(adzeVariables)
-	if !runsCommands {
-		return names
-	}
-	names = append(names, strings.Fields(commandVariables)...)
-	unwanted := regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|\W|^(_|PWD|OLDPWD|SHLVL|ADZE_STYLE|)$`)
-	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); !unwanted.MatchString(name) {
-			names = append(names, name)
+func passedVariables(listed []string, runsCommands bool) []string {
+	names := append(strings.Fields(adzeVariables), listed...)
+	if runsCommands {
+		names = append(names, strings.Fields(commandVariables)...)
+		unwanted := regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|\W|^(_|PWD|OLDPWD|SHLVL|ADZE_STYLE|)$`)
+		for _, entry := range os.Environ() {
+			if name, _, _ := strings.Cut(entry, "="); !unwanted.MatchString(name) {
+				names = append(names, name)
+			}
 		}
 	}
 	slices.Sort(names)

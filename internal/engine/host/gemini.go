@@ -85,6 +85,8 @@ func geminiRules(p Place, r *Rules) error {
 			switch name, pattern, _ := strings.Cut(strings.TrimSuffix(excluded, ")"), "("); name {
 			case "run_shell_command":
 				r.denyCommand(pattern)
+			case "read_file":
+				r.NoReading = true
 			case "write_file", "replace":
 				r.NoEditing = true
 			}

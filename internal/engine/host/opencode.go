@@ -102,7 +102,10 @@ func setOpencodePermissions(d *document, configs []*document, s *Server) {
 			}
 		}
 	}
-	if opencodeAction(configs, nil, "read") != deny {
+	switch {
+	case readsOnlyListedPaths(configs):
+		set(nil, s.Reading, ask)
+	case opencodeAction(configs, nil, "read") != deny:
 		set(nil, s.Reading, allow)
 	}
 	set(keys{"agent", "plan"}, slices.Concat(s.Editing, s.Running), deny)
@@ -118,12 +121,22 @@ func setOpencodePermissions(d *document, configs []*document, s *Server) {
 	}
 }
 
+// readsOnlyListedPaths reports whether OpenCode's own read denies, or asks before, every path that no rule allows.
+func readsOnlyListedPaths(configs []*document) bool {
+	action := allow
+	for _, d := range configs {
+		action = cmp.Or(d.text(keys{"permission", "read", "*"}), action)
+	}
+	return action != allow
+}
+
 func opencodeRules(p Place, r *Rules) error {
 	configs, err := opencodeConfigs(p)
 	if err != nil {
 		return err
 	}
 	r.DenyPaths = append(r.DenyPaths, "", "*.env", "*.env.*", "!*.env.example") // its own read asks before these
+	r.NoReading = opencodeAction(configs, nil, "read") == deny
 	r.NoEditing, r.NoShell = opencodeAction(configs, nil, "edit") == deny, opencodeAction(configs, nil, "bash") == deny
 	for _, d := range configs {
 		for _, pattern := range d.names(keys{"permission", "read"}) {

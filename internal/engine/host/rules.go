@@ -14,6 +14,7 @@ import (
 type Rules struct {
 	DenyPaths    []string // as guard.deny_paths has them
 	DenyCommands []string
+	NoReading    bool
 	NoEditing    bool
 	NoShell      bool
 }

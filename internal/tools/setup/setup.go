@@ -73,7 +73,32 @@ func run(ctx context.Context, env *tool.Env, req Request) (*edit.Result, error) 
 	case !req.Remove && !req.DryRun:
 		result.Notes = append(result.Notes, strings.TrimSpace("Start "+agent.Name+" anew to use the tools. "+agent.Next))
 	}
+	if !req.Remove {
+		result.Notes = append(result.Notes, withheldNotes(agent, env.Workspace.Dir(), req.All)...)
+	}
 	return result, nil
+}
+
+// withheldNotes tells of the tools that the server will leave out, which the entry does not show.
+func withheldNotes(agent host.Host, project string, all bool) []string {
+	rules, err := agent.Rules(project)
+	if err != nil {
+		return []string{"The server cannot start until this is corrected: " + err.Error()}
+	}
+	var forbidden []string
+	if rules.NoReading {
+		forbidden = append(forbidden, "reading")
+	}
+	if rules.NoEditing && all {
+		forbidden = append(forbidden, "editing")
+	}
+	if rules.NoShell && all {
+		forbidden = append(forbidden, "commands")
+	}
+	if forbidden == nil {
+		return nil
+	}
+	return []string{"The settings of " + agent.Name + " forbid " + strings.Join(forbidden, " and ") + ", so adze offers no tools for that until the rule is removed."}
 }
 
 func editsFor(agent host.Host, place host.Place, req Request) ([]host.Edit, error) {
