@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"golang.org/x/term"
 
@@ -31,6 +32,8 @@ type app struct {
 	json  bool
 	style tool.Style // set by open
 	env   *tool.Env  // likewise
+
+	troubles atomic.Int64 // how many paths warnOfPath was told of
 
 	landed bool // a change has been written, so trouble with the output is no failure
 

@@ -71,11 +71,25 @@ func (a *app) report(ran *cobra.Command, err error) {
 
 // warn prints err on stderr in the words of the style in force.
 func (a *app) warn(err error) {
-	text := a.style.ErrorText(err)
+	text := "adze: " + strings.TrimSuffix(a.style.ErrorText(err), "\n") + "\n"
 	if a.style.Agent {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	fmt.Fprintf(a.messages, "adze: %s\n", strings.TrimSuffix(text, "\n"))
+	if a.env != nil && a.env.Capped() {
+		text = a.env.Bound(text)
+	}
+	fmt.Fprint(a.messages, text)
+}
+
+// warnOfPath is warn for one of many paths. In an agent style only the first few are named, so that they cannot fill the budget.
+func (a *app) warnOfPath(err error) {
+	const most = 20
+	switch n := a.troubles.Add(1); {
+	case !a.style.Agent || n <= most:
+		a.warn(err)
+	case n == most+1:
+		a.warn(errors.New("more paths failed, and are not named"))
+	}
 }
 
 // A usageError is a mistake in the command line.

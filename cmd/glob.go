@@ -95,7 +95,7 @@ func (a *app) afterWalk(failures []tool.Failure) error {
 		return err
 	}
 	for _, failure := range failures {
-		a.warn(errors.New(failure.Message))
+		a.warnOfPath(errors.New(failure.Message))
 	}
 	if failures != nil {
 		return failed

@@ -50,7 +50,7 @@ func (a *app) grep(c *cobra.Command, args []string) error {
 	if !readsStdin {
 		env = a.showProgress(env, "Searching")
 	}
-	req.Console = &grep.Console{Display: a.display(), Stdin: a.stdin, Out: a.unbuffered, Warn: a.warn}
+	req.Console = &grep.Console{Display: a.display(), Stdin: a.stdin, Out: a.unbuffered, Warn: a.warnOfPath}
 	if req.Format == printer.FormatGitHub { // the runner obeys stderr too, and a message may hold a file's name
 		req.Console.Warn = func(err error) { fmt.Fprint(a.messages, printer.GitHubError(err)) }
 	}

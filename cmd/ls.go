@@ -3,9 +3,11 @@ package cmd
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"adze/internal/base/config"
 	"adze/internal/tool"
 	"adze/internal/tools/find"
 )
@@ -51,10 +53,12 @@ func (a *app) ls(ctx context.Context, req find.LsRequest, paths []string) error 
 	if len(paths) == 0 {
 		paths = []string{""}
 	}
+	room := env.Limits()
 	env = a.showProgress(env, "Listing").WithShare(len(paths))
 	var failures []tool.Failure
 	var previous *find.LsResult
-	for _, req.Path = range paths {
+	for i, path := range paths {
+		req.Path = path
 		r, err := find.Ls.Call(ctx, env, req)
 		switch {
 		case err != nil && len(paths) == 1:
@@ -63,6 +67,10 @@ func (a *app) ls(ctx context.Context, req find.LsRequest, paths []string) error 
 			failures = append(failures, tool.FailureOf(err))
 			continue
 		case len(paths) > 1 && !a.json:
+			if env.Capped() && !takeRoom(&room, env, r, i == len(paths)-1) && previous != nil {
+				fmt.Fprintf(a.out, "(There is no room for the last %s. List those in another call.)\n", tool.Count(len(paths)-i, "path"))
+				return a.afterWalk(failures)
+			}
 			a.printLsHeading(previous, r)
 		}
 		if err := a.show(env, r); err != nil {
@@ -71,6 +79,17 @@ func (a *app) ls(ctx context.Context, req find.LsRequest, paths []string) error 
 		previous, failures = r, append(failures, r.Errors...)
 	}
 	return a.afterWalk(failures)
+}
+
+// takeRoom subtracts a listing from room, and reports whether it fitted. A listing has at least one entry,
+// so among very many paths it outgrows its share.
+func takeRoom(room *config.Limits, env *tool.Env, r *find.LsResult, last bool) bool {
+	const noteBytes = 80 // for the note on those that do not fit
+	var text strings.Builder
+	env.Print(&text, tool.Display{}, r)
+	room.Bytes -= text.Len() + 1
+	room.Lines -= strings.Count(text.String(), "\n") + 1
+	return room.Lines > -tool.FrameLines && (room.Bytes >= noteBytes || last && room.Bytes >= 0)
 }
 
 // printLsHeading sets a folder apart from what stands before and after it, as ls does.

@@ -73,7 +73,7 @@ func (a *app) read(c *cobra.Command, req read.Request, paged bool) error {
 		if paged {
 			flush = a.usePager()
 		}
-		req.Highlight = a.display().Color
+		req.Highlight, req.Terminal = a.display().Color, a.display().Terminal
 		printer := plain.NewFilePrinter(env.NewWriter(a.out, a.display()))
 		req.Stream = printer.Begin
 		env = env.WithStyle(tool.Override(env.Style, printer.Finish))
@@ -96,7 +96,7 @@ func (a *app) read(c *cobra.Command, req read.Request, paged bool) error {
 	}
 	for _, f := range result.Files {
 		if f.Error != nil {
-			a.warn(errors.New(f.Error.Message))
+			a.warnOfPath(errors.New(f.Error.Message))
 		}
 	}
 	return failed

@@ -59,6 +59,13 @@ func TestReadColoursCodeFromTheMiddleOfAComment(t *testing.T) {
 	}
 }
 
+func TestReadShowsLinesThatEndInCR(t *testing.T) {
+	s := newSite(t)
+	s.put("a.csv", "one\rtwo\rthree\r")
+	s.env = append(s.env, "NO_COLOR=1")
+	s.holds(s.onTerminal("read", "a.csv:2").end(), "2 │ two\r\n    3 │ three\r\n")
+}
+
 func TestReadPagesOnlyWhatIsTallerThanTheScreen(t *testing.T) {
 	s := newSite(t)
 	s.env = append(s.env, "PAGER=wc -l | tr -d ' ' | sed 's/^/paged /'")

@@ -11,8 +11,8 @@ import (
 // Unlimited is more than any list or file holds, and leaves room to add an offset.
 const Unlimited = math.MaxInt / 4
 
-// frameLines is how many lines headings and notes may take beside the lines of content.
-const frameLines = 90
+// FrameLines is how many lines headings and notes may take beside the lines of content.
+const FrameLines = 90
 
 // A Budget is the room that one result has, as its style prints it: framing and notes included.
 // In the plain style each limit is Unlimited.
@@ -42,7 +42,7 @@ func (b *Budget) load() float64 {
 	for _, line := range asides {
 		text += line + "\n"
 	}
-	return max(float64(len(text))/float64(b.Bytes), float64(strings.Count(text, "\n"))/float64(b.Lines+frameLines))
+	return max(float64(len(text))/float64(b.Bytes), float64(strings.Count(text, "\n"))/float64(b.Lines+FrameLines))
 }
 
 // Fits reports whether the result, as it now stands, is within the budget.
@@ -81,7 +81,7 @@ func (env *Env) Bound(text string) string {
 	const leastBytes = 4096 // under a smaller budget, one line and its notes still come whole
 	const markerBytes = 100
 	limits := env.Limits()
-	bytes, lines := max(limits.Bytes, leastBytes), limits.Lines+frameLines
+	bytes, lines := max(limits.Bytes, leastBytes), limits.Lines+FrameLines
 	if len(text) <= bytes && strings.Count(text, "\n") <= lines {
 		return text
 	}

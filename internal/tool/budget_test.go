@@ -42,7 +42,7 @@ func TestFitFindsTheMostThatFits(t *testing.T) {
 func TestBoundKeepsBothEnds(t *testing.T) {
 	for _, middle := range []string{strings.Repeat("é", 20000), strings.Repeat("\n", 4000)} {
 		got := agentEnv(5000, 100).Bound("start\n" + middle + "\n(Exit code 3)\n")
-		if len(got) > 5000 || strings.Count(got, "\n") > 100+frameLines || !utf8.ValidString(got) ||
+		if len(got) > 5000 || strings.Count(got, "\n") > 100+FrameLines || !utf8.ValidString(got) ||
 			!strings.HasPrefix(got, "start\n") || !strings.HasSuffix(got, "(Exit code 3)\n") || !strings.Contains(got, "omitted") {
 			t.Errorf("got %d bytes: %.100q", len(got), got)
 		}

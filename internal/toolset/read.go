@@ -133,13 +133,16 @@ func readFile(ctx context.Context, env *tool.Env, req read.Request) (Result, err
 func listFolder(ctx context.Context, env *tool.Env, req read.Request) (Result, error) {
 	style := env.Style
 	style.ListSkips = nil
-	limit := cmp.Or(req.Limit, new(0))
-	r, err := find.Ls.Call(ctx, env.WithStyle(style), find.LsRequest{Path: req.Path[0], MaxDepth: new(1), Limit: limit, Hidden: true, NoIgnore: true})
+	r, err := find.Ls.Call(ctx, env.WithStyle(style), find.LsRequest{
+		Path: req.Path[0], MaxDepth: new(1), Offset: &req.Offset, Limit: cmp.Or(req.Limit, new(0)), Hidden: true, NoIgnore: true,
+	})
 	if err != nil {
 		return Result{}, err
 	}
 	result := printed(env, r)
-	result.Truncated = r.Truncated
+	if r.Truncated {
+		result.Truncated, result.NextOffset = true, req.Offset+len(r.Entries)
+	}
 	return result, nil
 }
 

@@ -32,6 +32,8 @@ type LsRequest struct {
 
 	// TakesFile lets Path be a file, which is then the only entry. A tool for folders refuses it, so that the model reads it.
 	TakesFile bool `json:"-"`
+	// Offset, if set, asks for a page of the entries, after so many. It suits a depth of 1, at which a cut keeps the first.
+	Offset *int `json:"-"`
 }
 
 // LsResult lists a tree from the top down: folders first, then by name without regard to case.
@@ -48,8 +50,10 @@ type LsResult struct {
 	tool.Spilled
 	files.Troubles
 
-	limit int
-	spill bool
+	limit  int
+	spill  bool
+	offset *int
+	total  int // the entries before the cut
 }
 
 // An Entry is a file or a folder.
@@ -158,7 +162,7 @@ func (l *lister) list(ctx context.Context) (*LsResult, error) {
 	}
 	operands := []walker.Operand{{Path: l.dir.Real, As: l.dir.Given, Bare: l.dir.Given == "."}}
 	for ; ; depth++ {
-		r := &LsResult{Path: l.dir.Given, Dir: filepath.ToSlash(l.dir.Abs), Long: l.req.Long, MaxDepth: l.depth, limit: l.limit, spill: l.req.Spill}
+		r := &LsResult{Path: l.dir.Given, Dir: filepath.ToSlash(l.dir.Abs), Long: l.req.Long, MaxDepth: l.depth, limit: l.limit, spill: l.req.Spill, offset: l.req.Offset}
 		l.opts.MaxDepth = &depth
 		entries, err := files.Gather(ctx, l.env, operands, l.opts, files.Gathering[Entry]{OnError: r.Add, NewPick: files.Picking(l.entry)})
 		if err != nil {
@@ -224,6 +228,10 @@ func sortEntries(entries []Entry) []Entry {
 // Cut keeps the shallow entries, and on the level that does not fit, takes from each folder in turn.
 func (r *LsResult) Cut(_ context.Context, b *tool.Budget) {
 	type place struct{ depth, rank, index int }
+	r.total = len(r.Entries)
+	if r.offset != nil {
+		r.Entries = r.Entries[min(*r.offset, r.total):]
+	}
 	all, siblings := r.Entries, map[string]int{}
 	places := make([]place, len(all))
 	for i, e := range all {

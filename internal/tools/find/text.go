@@ -52,7 +52,7 @@ func (r *LsResult) WriteText(w *tool.Writer) {
 
 // WriteEntries prints a heading, each entry as line gives it, and the notes.
 func (r *LsResult) WriteEntries(w *tool.Writer, heading string, line func(Entry) string) {
-	if len(r.Entries) == 0 {
+	if len(r.Entries) == 0 && r.total == 0 {
 		heading = "Empty directory: " + tool.OneLine(r.Path) + "\n"
 	}
 	io.WriteString(w, heading)
@@ -65,7 +65,9 @@ func (r *LsResult) WriteEntries(w *tool.Writer, heading string, line func(Entry)
 		fmt.Fprintln(w, text)
 	}
 	var notes []string
-	if r.Truncated {
+	if r.offset != nil {
+		notes = r.pageNotes()
+	} else if r.Truncated {
 		advice := "To see the rest, list a folder by its own path"
 		if glob := w.Tool("glob"); glob != "" {
 			advice += ", use " + glob
@@ -81,4 +83,19 @@ func (r *LsResult) WriteEntries(w *tool.Writer, heading string, line func(Entry)
 		notes = append(notes, "Not listed: "+skipped.String()+". Give such a folder's path to list it.")
 	}
 	w.Notes(slices.Concat(notes, files.IgnoredNotes(w, r.Ignored), r.TroubleNotes()))
+}
+
+// pageNotes says which entries a page has. Like a file's note, it names the last one, since tools count an offset from 0 or from 1.
+func (r *LsResult) pageNotes() []string {
+	last := *r.offset + len(r.Entries)
+	showing := fmt.Sprintf("Showing entries %d-%d of %d.", *r.offset+1, last, r.total)
+	switch {
+	case r.Truncated:
+		return []string{fmt.Sprintf("%s Use 'offset' parameter to read beyond entry %d.", showing, last)}
+	case *r.offset == 0 || r.total == 0:
+		return nil
+	case len(r.Entries) == 0:
+		return []string{fmt.Sprintf("The offset is past the last entry, which is number %d.", r.total)}
+	}
+	return []string{showing + " This is the last page."}
 }

@@ -17,6 +17,7 @@ func (r *reading) highlight(ctx context.Context, f *File, from text) {
 		return
 	}
 	s := textfile.NewScannerAs(ctx, bufio.NewReaderSize(io.NewSectionReader(from.whole, 0, from.whole.Size()), from.in.Size()), from.encoding)
+	r.splitAtCR(s, from)
 	var source bytes.Buffer
 	_ = s.Copy(&source, f.StartLine-1) // the pass that shows the lines reports what is wrong with them
 	start := source.Len()

@@ -38,10 +38,13 @@ func textOf(data []byte, named encoding.Encoding) text {
 // scanStart passes over up to so many bytes, apart from the pass that shows them.
 func (r *reading) scanStart(ctx context.Context, from text, bytes int64) (*textfile.Scanner, error) {
 	s := textfile.NewScannerAs(ctx, bufio.NewReaderSize(io.NewSectionReader(from.whole, 0, bytes), from.in.Size()), from.encoding)
-	if r.env.Agent() {
-		s.SplitAtCR()
-	}
+	r.splitAtCR(s, from)
 	return s, s.Copy(io.Discard, tool.Unlimited)
+}
+
+// splitAtCR takes CR alone for a line's end, unless the bytes are to pass as they are, and reports whether the text has such lines.
+func (r *reading) splitAtCR(s *textfile.Scanner, from text) bool {
+	return (r.env.Agent() || r.req.Terminal && from.whole != nil) && s.SplitAtCR()
 }
 
 // start returns how many lines to skip, and refuses a binary file before any of it is shown. A pipe's tail is found by holding all of it.
@@ -80,7 +83,7 @@ func (r *reading) lines(ctx context.Context, f *File, from text, repeats func(se
 		return span, err
 	}
 	s := textfile.NewScannerAs(ctx, from.in, from.encoding)
-	if r.env.Agent() && s.SplitAtCR() {
+	if r.splitAtCR(s, from) {
 		f.Notes = append(f.Notes, "The lines of "+f.Path+" end in CR alone. Other tools take the whole file for one line.")
 	}
 	if err := s.Copy(io.Discard, skip); err != nil {

@@ -22,6 +22,7 @@ type Request struct {
 	Number   bool         `json:"number,omitempty"`
 
 	Highlight bool `json:"-"` // fill in File.Spans
+	Terminal  bool `json:"-"` // the text is for a screen, on which lines that end in CR alone would overwrite each other
 
 	// Stream, if set, is offered each file before its text is read. The text then goes to
 	// the writer that it returns, and not into the result. An agent style does not stream.
