@@ -22,18 +22,18 @@ Nothing is written before the last answer. Ctrl-C changes nothing.
 // asker returns a function that shows a proposal on stderr, and reads the answer from stdin.
 func (a *app) asker(env *tool.Env) func(edit.Proposal) (edit.Answer, error) {
 	answers := map[string]edit.Answer{"y": edit.Yes, "yes": edit.Yes, "n": edit.No, "no": edit.No, "a": edit.YesToAll, "d": edit.NoToFile, "q": edit.NoToAll}
-	in, w := bufio.NewScanner(a.stdin), env.NewWriter(a.stderr, displayOf(a.stderr))
+	in, w := bufio.NewReader(a.stdin), env.NewWriter(a.stderr, displayOf(a.stderr))
 	return func(proposal edit.Proposal) (edit.Answer, error) {
 		a.endProgress()
 		plain.WriteProposal(w, proposal)
 		for {
 			fmt.Fprint(w, "Make this change [y,n,a,d,q,?]? ")
-			if !in.Scan() {
-				fmt.Fprintln(w)
+			line, err := in.ReadString('\n')
+			fmt.Fprintln(w)
+			if err != nil && line == "" {
 				return edit.No, fault.New(fault.Invalid, "stdin ended before the last answer, so nothing was changed; answer q to make the changes accepted so far")
 			}
-			fmt.Fprintln(w)
-			if answer, ok := answers[strings.ToLower(strings.TrimSpace(in.Text()))]; ok {
+			if answer, ok := answers[strings.ToLower(strings.TrimSpace(line))]; ok {
 				return answer, nil
 			}
 			fmt.Fprint(w, answersHelp)
