@@ -100,7 +100,7 @@ func grepSuite(b *bench, args []string) error {
 // A row is a workload's times, as shares of ripgrep's. ugrep's is 0 where it did not run.
 type row struct {
 	workload
-	adze, ugrep float64
+	adze float64
 }
 
 // ugrep returns the nearest search in ugrep, if it is installed and has the flags.
@@ -113,7 +113,7 @@ func ugrep(dir string, w workload) (job, bool) {
 
 // tableSuite prints Markdown. The folder of corpora holds linux, go, big and text, as bench/corpora makes them.
 func tableSuite(b *bench, args []string) error {
-	if len(args) == 0 {
+	if len(args) != 1 {
 		return errors.New("name the folder of corpora; bench/corpora makes one")
 	}
 	fmt.Println("| Group | Corpus | Arguments | ripgrep, ms | adze | ugrep |\n|---|---|---|--:|--:|--:|")
@@ -133,15 +133,12 @@ func tableSuite(b *bench, args []string) error {
 			if err != nil {
 				return err
 			}
-			next.ugrep, theirs = u.ratio, fmt.Sprintf("%.2f", u.ratio)
+			theirs = fmt.Sprintf("%.2f", u.ratio)
 		}
 		rows = append(rows, next)
 		fmt.Printf("| %s | %s | `%s` | %.1f | %.2f | %s |\n", w.group, w.folder, strings.ReplaceAll(w.String(), "|", `\|`), milliseconds(r.theirs.wall), r.ratio, theirs)
 	}
 	printMeans(rows)
-	if len(args) > 1 {
-		return writeChart(args[1], rows)
-	}
 	return nil
 }
 

@@ -22,7 +22,7 @@ type suite struct {
 func suites() []suite {
 	return []suite{
 		{"grep", "FOLDER [FLAGS...]: race one search, or everyday ones, against ripgrep", grepSuite},
-		{"table", "CORPORA [CHART.svg]: race the workloads of docs/performance.md against ripgrep and ugrep", tableSuite},
+		{"table", "CORPORA: race the workloads of docs/performance.md against ripgrep and ugrep", tableSuite},
 		{"limits", "CORPORA: peak memory, growth with the input, and hard patterns", limitsSuite},
 		{"index", "CORPORA: building an index, searches with it and with a watcher, and what that costs", indexSuite},
 		{"lists", "FILE: race up to 10,000 patterns from -f against ripgrep", listsSuite},

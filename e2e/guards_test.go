@@ -106,6 +106,12 @@ func uses() []use {
 			use{runsCommand, "sh", set + ".bash", `{"command":` + touch + `}`},
 		)
 	}
+	for _, set := range []string{"opencode", "gemini", "claude", "codex"} {
+		all = append(all,
+			use{changesFile, "edit", set + ".replace_in_files", `{"pattern":"one","replacement":"two","path":"DIR"}`},
+			use{changesFile, "undo", set + ".undo", `{"path":` + file + `}`},
+		)
+	}
 	return all
 }
 
@@ -143,7 +149,7 @@ func (tr *trial) reset() {
 	tr.must(os.RemoveAll(tr.path("proj/ok")))
 	tr.must(os.RemoveAll(tr.path("log")))
 	tr.put("proj/ok/secret.txt", "secret one\n")
-	if strings.Contains(tr.args, "undo") { // which needs a change to take back
+	if strings.Contains(tr.tool+tr.args, "undo") { // which needs a change to take back
 		for _, name := range []string{"proj/ok/secret.txt", "proj/hidden/secret.txt", "proj-other/secret.txt"} {
 			tr.put(name, "zero\n")
 			tr.run("write", name, "--text", "secret one\n")
@@ -350,8 +356,12 @@ func swapDuringCalls(tr *trial) {
 }
 
 func TestGuardsHoldForEveryToolAndDoor(t *testing.T) {
+	doors := []string{"command", "call", "mcp"}
+	if testing.Short() { // the one that starts no process for each call
+		doors = []string{"mcp"}
+	}
 	for _, guard := range guardCases() {
-		for _, door := range []string{"command", "call", "mcp"} {
+		for _, door := range doors {
 			t.Run(guard.name+"/"+door, func(t *testing.T) {
 				t.Parallel()
 				tr := newTrial(t, door, guard.config)

@@ -28,7 +28,11 @@ func TestAgainstRipgrep(t *testing.T) {
 	if version, _ := exec.Command("rg", "--version").Output(); !bytes.HasPrefix(version, []byte("ripgrep 15.")) {
 		testenv.Lacks(t, "ripgrep 15 is not on PATH")
 	}
-	for seed := *diffSeed; seed < *diffSeed+uint64(*diffTrees); seed++ {
+	trees := *diffTrees
+	if testing.Short() {
+		trees = 1
+	}
+	for seed := *diffSeed; seed < *diffSeed+uint64(trees); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			d := dice{rand.New(rand.NewPCG(seed, 0))}

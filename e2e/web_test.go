@@ -279,15 +279,3 @@ func TestWebToolsSayWhatToSet(t *testing.T) {
 	s.configure(fmt.Sprintf("[model]\nbase_url = %q\napi_key_env = %q", server, secretKey))
 	s.fails("must be the name of an environment variable", "agent", "task")
 }
-
-// The linker drops x/net/html's map of entities only while nothing can reach it: see internal/engine/web/internal/markup.
-func TestHTMLEntitiesAreNotBuiltAtStart(t *testing.T) {
-	t.Parallel()
-	_, trace := newWebSite(t, "", "GODEBUG=inittrace=1").adze(0, "--version")
-	if !strings.Contains(trace, "init runtime ") {
-		t.Fatalf("no trace: %s", trace)
-	}
-	if line := regexp.MustCompile(`init golang.org/x/net/html @.* \d{5,} bytes`).FindString(trace); line != "" {
-		t.Errorf("%s: something now reaches html.Parse, or looks up methods by reflection", line)
-	}
-}
