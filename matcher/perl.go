@@ -100,7 +100,7 @@ func (m *Matcher) noteFailure(err error) {
 	switch {
 	case err == nil || m.err != nil:
 	case errors.Is(err, backtrack.ErrExpired):
-		m.err = fault.New(fault.Timeout, "the time for the search is up")
+		m.err = fault.New(fault.Timeout, "the search timed out, so its results are incomplete")
 	case errors.Is(err, backtrack.ErrStack):
 		m.err = fault.New(fault.TooLarge, "the pattern needs too much memory to backtrack; %s", advice)
 	default:
