@@ -3,7 +3,7 @@ package index
 import (
 	"context"
 	"path/filepath"
-	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"time"
@@ -33,7 +33,8 @@ type entry struct {
 }
 
 func (f *folder) entry(name string) *entry {
-	i, found := slices.BinarySearchFunc(f.entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	// Only names are looked at, since other workers are filling in their own entries.
+	i, found := sort.Find(len(f.entries), func(i int) int { return strings.Compare(name, f.entries[i].name) })
 	if !found {
 		return nil
 	}
