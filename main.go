@@ -1,3 +1,4 @@
+//go:debug decoratemappings=0
 //go:debug updatemaxprocs=0
 
 // Adze gives coding agents, people and scripts their file tools.
@@ -7,7 +8,7 @@ import (
 	"os"
 
 	"adze/cmd"
-	_ "adze/internal/base/bigstack" // for a faster start
+	_ "adze/internal/base/warmup" // for a faster start
 )
 
 func main() { os.Exit(cmd.Main(os.Args)) }

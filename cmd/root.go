@@ -88,7 +88,6 @@ a refusal.`,
   adze edit sub -w oldName newName --dry-run
   adze undo
   adze mcp --root .`,
-		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
@@ -113,7 +112,7 @@ a refusal.`,
 	if i := slices.IndexFunc(registered, func(c command) bool { return c.name == wanted }); i >= 0 && wanted != "man" {
 		all = registered[i : i+1]
 	} else {
-		all = commands()
+		all, root.Version = commands(), version()
 	}
 	for _, c := range all {
 		root.AddCommand(c.build(a))
