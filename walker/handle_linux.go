@@ -219,7 +219,7 @@ func (r *raw) stat() (Info, error) { return statAt(r.fd, "", unix.AT_EMPTY_PATH)
 
 func (r *raw) close() {
 	if r.local {
-		_, _, _ = syscall.RawSyscall(unix.SYS_CLOSE, uintptr(r.fd), 0, 0)
+		closeSoon(r.fd)
 	} else {
 		_ = unix.Close(r.fd)
 	}

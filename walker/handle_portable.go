@@ -70,3 +70,6 @@ type raw struct{ fd int }
 func (*raw) read([]byte) (int, error) { return 0, os.ErrClosed }
 func (*raw) stat() (Info, error)      { return Info{}, os.ErrClosed }
 func (*raw) close()                   {}
+
+// closeFinished has nothing to do, since every file is closed at once.
+func closeFinished() {}

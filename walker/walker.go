@@ -123,6 +123,7 @@ func Walk[B Batch](ctx context.Context, ws *workspace.Workspace, operands []Oper
 	for i := range operands {
 		steps[i].operand = &operands[i]
 	}
+	defer closeFinished()
 	if err := schedule(w, steps, job); err != nil {
 		return err
 	}

@@ -23,6 +23,99 @@
 	MOVQ CX, AX;        \
 	JLT  block
 
+// func indexByteAVX2(b []byte, c byte) int
+// Most searches are for the end of a short line. One that passes 128 bytes goes on by 128.
+TEXT ·indexByteAVX2(SB), NOSPLIT, $0-40
+	MOVQ         b_base+0(FP), SI
+	MOVQ         b_len+8(FP), CX
+	VPBROADCASTB c+24(FP), Y0
+	XORL         AX, AX
+	SUBQ         $32, CX
+
+block:
+	VPCMPEQB  (SI)(AX*1), Y0, Y1
+	VPMOVMSKB Y1, DX
+	TESTL     DX, DX
+	JNZ       found
+	CMPQ      AX, $96
+	JEQ       far
+
+next:
+	ADVANCE(block)
+	MOVQ $-1, ret+32(FP)
+	VZEROUPPER
+	RET
+
+found:
+	TZCNTL DX, DX
+	ADDQ   DX, AX
+	MOVQ   AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+far:
+	CMPQ    CX, $512
+	JLT     next
+	LEAQ    128(SI), BX
+	ANDQ    $-32, BX
+	LEAQ    -128(SI)(CX*1), DI // which leaves at least 32 bytes for the first loop
+	PCALIGN $32
+
+wide:
+	VPCMPEQB  (BX), Y0, Y1
+	VPCMPEQB  32(BX), Y0, Y2
+	VPCMPEQB  64(BX), Y0, Y3
+	VPCMPEQB  96(BX), Y0, Y4
+	VPOR      Y2, Y1, Y1
+	VPOR      Y4, Y3, Y3
+	VPOR      Y3, Y1, Y1
+	VPMOVMSKB Y1, DX
+	TESTL     DX, DX
+	JNZ       narrow
+	SUBQ      $-128, BX
+	CMPQ      BX, DI
+	JLS       wide
+
+narrow:
+	MOVQ BX, AX
+	SUBQ SI, AX // which is above 96
+	JMP  block
+
+// func countByteAVX2(b []byte, c byte) int
+// It takes whole blocks of 128 bytes, and at most maxCounted bytes, so that no lane overflows.
+TEXT ·countByteAVX2(SB), NOSPLIT, $0-40
+	MOVQ         b_base+0(FP), SI
+	MOVQ         b_len+8(FP), DI
+	VPBROADCASTB c+24(FP), Y0
+	ADDQ         SI, DI
+	VPXOR        Y5, Y5, Y5       // the counts, by lane
+	VPXOR        Y6, Y6, Y6
+	PCALIGN      $32
+
+block:
+	VPCMPEQB     (SI), Y0, Y1
+	VPCMPEQB     32(SI), Y0, Y2
+	VPCMPEQB     64(SI), Y0, Y3
+	VPCMPEQB     96(SI), Y0, Y4
+	VPSUBB       Y1, Y5, Y5
+	VPSUBB       Y2, Y6, Y6
+	VPSUBB       Y3, Y5, Y5
+	VPSUBB       Y4, Y6, Y6
+	SUBQ         $-128, SI
+	CMPQ         SI, DI
+	JCS          block
+	VPXOR        Y0, Y0, Y0
+	VPSADBW      Y0, Y5, Y5
+	VPSADBW      Y0, Y6, Y6
+	VPADDQ       Y6, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPADDQ       X6, X5, X5
+	VPSRLDQ      $8, X5, X6
+	VPADDQ       X6, X5, X5
+	VMOVQ        X5, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func lastIndexByteAVX2(b []byte, c byte) int
 TEXT ·lastIndexByteAVX2(SB), NOSPLIT, $0-40
 	MOVQ         b_base+0(FP), SI
@@ -64,27 +157,36 @@ found:
 	VPOR     from, ignore, out; \
 	VPCMPEQB want, out, out
 
-// PASS64 moves AX on while it is at most DI. It goes to block once all probes pass, by TEST, at one of 64 positions.
-#define PASS64(loop, TEST) \
-loop:                                  \
-	PREFETCHT0 AHEAD(R8)(AX*1);        \
-	TEST((R8)(AX*1), Y0, Y1, Y6);      \
-	TEST((R9)(AX*1), Y2, Y3, Y7);      \
-	TEST((R10)(AX*1), Y4, Y5, Y8);     \
-	TEST(32(R8)(AX*1), Y0, Y1, Y9);    \
-	TEST(32(R9)(AX*1), Y2, Y3, Y10);   \
-	TEST(32(R10)(AX*1), Y4, Y5, Y11);  \
-	VPAND      Y7, Y6, Y6;             \
-	VPAND      Y10, Y9, Y9;            \
-	VPAND      Y8, Y6, Y6;             \
-	VPAND      Y11, Y9, Y9;            \
-	VPOR       Y9, Y6, Y6;             \
-	VPMOVMSKB  Y6, DX;                 \
-	TESTL      DX, DX;                 \
-	JNZ        block;                  \
-	ADDQ       $64, AX;                \
-	CMPQ       AX, DI;                 \
-	JLE        loop
+// ALL sets out to the positions that pass all probes by TEST, of the 32 from at.
+#define ALL(TEST, at, out) \
+	TEST(at(R11), Y0, Y1, out); \
+	TEST(at(R12), Y2, Y3, Y10); \
+	TEST(at(R13), Y4, Y5, Y11); \
+	VPAND Y10, out, out;        \
+	VPAND Y11, out, out
+
+// PASS128 moves R11 to R13 on while R11 is at most DI, or until one of 128 positions passes.
+// With an index register, each comparison would take two micro-operations.
+#define PASS128(loop, TEST) \
+	PCALIGN $32;               \
+loop:                          \
+	PREFETCHT0 AHEAD(R11);     \
+	PREFETCHT0 AHEAD+64(R11);  \
+	ALL(TEST, 0, Y6);          \
+	ALL(TEST, 32, Y7);         \
+	ALL(TEST, 64, Y8);         \
+	ALL(TEST, 96, Y9);         \
+	VPOR       Y7, Y6, Y6;     \
+	VPOR       Y9, Y8, Y8;     \
+	VPOR       Y8, Y6, Y6;     \
+	VPMOVMSKB  Y6, DX;         \
+	TESTL      DX, DX;         \
+	JNZ        passed;         \
+	SUBQ       $-128, R11;     \
+	SUBQ       $-128, R12;     \
+	SUBQ       $-128, R13;     \
+	CMPQ       R11, DI;        \
+	JLS        loop
 
 // func needleAVX2(n *Needle, text *byte, positions int) int
 TEXT ·needleAVX2(SB), NOSPLIT, $0-32
@@ -97,17 +199,24 @@ TEXT ·needleAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
 	SUBQ $32, CX
 
-	// Most text has no hit, and passes 64 positions at a time. That leaves at least 32 for the last loop.
-	LEAQ   -64(CX), DI
+	// Most text has no hit, and passes 128 positions at a time. That leaves at least 32 for the last loop.
+	CMPQ   CX, $128
+	JLT    block
+	LEAQ   -128(R8)(CX*1), DI
+	MOVQ   R8, R11
+	MOVQ   R9, R12
+	MOVQ   R10, R13
 	VPOR   Y1, Y3, Y6
 	VPOR   Y5, Y6, Y6
-	TESTQ  DI, DI
-	JLT    block
 	VPTEST Y6, Y6
 	JNZ    loose
-	PASS64(exact, SAME)
-	JMP    block
-	PASS64(loose, LIKE)
+	PASS128(exact, SAME)
+	JMP    passed
+	PASS128(loose, LIKE)
+
+passed:
+	MOVQ R11, AX
+	SUBQ R8, AX
 
 block:
 	EQUAL(R8, Y0, Y1, Y6)
@@ -211,6 +320,24 @@ done:
 	LOOKUP(base, low, high, Y13); \
 	VPAND Y13, Y12, Y12
 
+#define PROBES1 LOOKUP(R8, Y0, Y1, Y12)
+#define PROBES2 PROBES1; NARROW(R9, Y2, Y3)
+#define PROBES3 PROBES2; NARROW(R10, Y4, Y5)
+#define PROBES4 PROBES3; NARROW(R11, Y6, Y7)
+#define PROBES5 PROBES4; NARROW(R12, Y8, Y9)
+#define PROBES6 PROBES5; NARROW(R13, Y10, Y11)
+
+// SCAN is the search for one number of probes, so that its loop has no branch on that.
+#define SCAN(block, PROBE) \
+	PCALIGN $32;                \
+block:                          \
+	PREFETCHT0 AHEAD(R8)(AX*1); \
+	PROBE;                      \
+	VPTEST     Y12, Y12;        \
+	JNZ        found;           \
+	ADVANCE(block);             \
+	JMP        none
+
 // func teddyAVX2(s *Teddy, text *byte, positions int) int
 TEXT ·teddyAVX2(SB), NOSPLIT, $0-32
 	MOVQ s+0(FP), BX
@@ -226,39 +353,34 @@ TEXT ·teddyAVX2(SB), NOSPLIT, $0-32
 	SPLAT(0x0F0F0F0F0F0F0F0F, X15, Y15)
 	XORL AX, AX
 	SUBQ $32, CX
+	CMPL DI, $2
+	JB   one
+	JEQ  two
+	CMPL DI, $4
+	JB   three
+	JEQ  four
+	CMPL DI, $6
+	JB   five
+	SCAN(six, PROBES6)
+	SCAN(five, PROBES5)
+	SCAN(four, PROBES4)
+	SCAN(three, PROBES3)
+	SCAN(two, PROBES2)
+	SCAN(one, PROBES1)
 
-block:
-	PREFETCHT0 AHEAD(R8)(AX*1)
-	LOOKUP(R8, Y0, Y1, Y12)
-	CMPL       DI, $2
-	JB         test
-	NARROW(R9, Y2, Y3)
-	JEQ        test
-	NARROW(R10, Y4, Y5)
-	CMPL       DI, $4
-	JB         test
-	NARROW(R11, Y6, Y7)
-	JEQ        test
-	NARROW(R12, Y8, Y9)
-	CMPL       DI, $6
-	JB         test
-	NARROW(R13, Y10, Y11)
-
-test:
-	VPXOR     Y13, Y13, Y13
-	VPCMPEQB  Y13, Y12, Y12
-	VPMOVMSKB Y12, DX
-	XORL      $-1, DX
-	JNZ       found
-	ADVANCE(block)
-	MOVQ      $-1, ret+24(FP)
+none:
+	MOVQ $-1, ret+24(FP)
 	VZEROUPPER
 	RET
 
 found:
-	TZCNTL DX, DX
-	ADDQ   DX, AX
-	MOVQ   AX, ret+24(FP)
+	VPXOR     Y13, Y13, Y13
+	VPCMPEQB  Y13, Y12, Y12
+	VPMOVMSKB Y12, DX
+	NOTL      DX
+	TZCNTL    DX, DX
+	ADDQ      DX, AX
+	MOVQ      AX, ret+24(FP)
 	VZEROUPPER
 	RET
 

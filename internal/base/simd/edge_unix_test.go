@@ -23,7 +23,7 @@ func TestKernelsStayInsideTheirInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	rng := rand.New(rand.NewPCG(3, 4))
-	for n := range 600 {
+	for n := range 900 {
 		fill(page, rng)
 		checkKernels(t, page[:n:n], rng.Uint64())
 		checkKernels(t, page[size-n:], rng.Uint64())

@@ -22,20 +22,29 @@ func detect() int {
 	return avx2
 }
 
-// Below AVX-512, the standard library's IndexByte and Count are vector code already.
-
 func indexByte(b []byte, c byte) int {
-	if lanes == avx512 {
+	switch {
+	case lanes == avx512:
 		return indexByteAVX512(b, c)
+	case lanes == avx2 && len(b) >= avx2:
+		return indexByteAVX2(b, c)
 	}
 	return bytes.IndexByte(b, c)
 }
+
+// maxCounted is the most that countByteAVX2 takes: each block of 128 bytes may add 2 to a lane of 8 bits.
+const maxCounted = 127 * 128
 
 func countByte(b []byte, c byte) int {
 	if lanes == avx512 {
 		return countByteAVX512(b, c)
 	}
-	return bytes.Count(b, []byte{c})
+	count := 0
+	for lanes == avx2 && len(b) >= 512 {
+		n := min(len(b)&^127, maxCounted)
+		count, b = count+countByteAVX2(b[:n], c), b[n:]
+	}
+	return count + bytes.Count(b, []byte{c})
 }
 
 func lastIndexByte(b []byte, c byte) int {
@@ -194,6 +203,12 @@ func rankAVX2(dst, keys []int64)
 
 //go:noescape
 func indexByteAVX512(b []byte, c byte) int
+
+//go:noescape
+func indexByteAVX2(b []byte, c byte) int
+
+//go:noescape
+func countByteAVX2(b []byte, c byte) int
 
 //go:noescape
 func lastIndexByteAVX512(b []byte, c byte) int

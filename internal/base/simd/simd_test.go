@@ -236,10 +236,19 @@ func fill(text []byte, rng *rand.Rand) {
 func TestKernelsMatchPlainCode(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for seed := range uint64(3000) {
-		text := make([]byte, 64+rng.IntN(1<<rng.IntN(11)))[rng.IntN(65):]
+		text := make([]byte, 64+rng.IntN(1<<rng.IntN(12)))[rng.IntN(65):]
 		fill(text, rng)
 		checkKernels(t, text, seed)
 	}
+}
+
+func TestCountByteDoesNotOverflowItsLanes(t *testing.T) {
+	text := bytes.Repeat([]byte("\n"), 100_003)
+	eachSet(func() {
+		if got := CountByte(text, '\n'); got != len(text) {
+			t.Errorf("with %d lanes: got %d, want %d", lanes, got, len(text))
+		}
+	})
 }
 
 func FuzzKernels(f *testing.F) {
