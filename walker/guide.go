@@ -40,6 +40,11 @@ func (l Listing) Read() error {
 	return err
 }
 
+// Grow makes room for entries whose names have nameBytes bytes together.
+func (l Listing) Grow(entries, nameBytes int) {
+	l.f.items, l.f.names = roomFor(l.f.items, entries), roomFor(l.f.names, nameBytes+entries)
+}
+
 // Add appends an entry.
 func (l Listing) Add(name []byte, kind Kind, inode uint64) { l.f.add(name, kind, inode) }
 

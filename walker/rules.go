@@ -127,7 +127,7 @@ func (w *worker) rulesIn(f *folder) *rules {
 			return "", err
 		}
 		defer file.Close()
-		return readRules(&file)
+		return w.readRules(&file)
 	}})
 }
 
@@ -232,15 +232,16 @@ func (w *worker) readResolved(p workspace.Path) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	return readRules(f)
+	return w.readRules(f)
 }
 
-func readRules(r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxRuleFile+1))
-	if len(data) > maxRuleFile {
+func (w *worker) readRules(r io.Reader) (string, error) {
+	w.ruleText.Reset()
+	size, err := w.ruleText.ReadFrom(io.LimitReader(r, maxRuleFile+1))
+	if size > maxRuleFile {
 		return "", fault.New(fault.TooLarge, "an ignore file may hold at most %d MiB", maxRuleFile>>20)
 	}
-	return string(data), err
+	return w.ruleText.String(), err
 }
 
 // mayQuote reports whether the caller may see the text of a file, which a fault in it quotes.

@@ -1,6 +1,7 @@
 package walker
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"path/filepath"
@@ -35,14 +36,15 @@ func (w *walk) over() bool { return w.stopped.Load() || w.ctx.Err() != nil }
 
 type worker struct {
 	*walk
-	visit   func(*Entry)
-	entry   Entry
-	steps   []step // a stack: the last comes first in the output
-	met     int    // entries since the worker left the scheduler
-	listing listing
-	sorter  sorter
-	paths   pathStore
-	vouched Stamp // of the folder that is being listed, if it is unopened
+	visit    func(*Entry)
+	entry    Entry
+	steps    []step // a stack: the last comes first in the output
+	met      int    // entries since the worker left the scheduler
+	listing  listing
+	sorter   sorter
+	paths    pathStore
+	ruleText bytes.Buffer
+	vouched  Stamp // of the folder that is being listed, if it is unopened
 
 	inHidden bool // the folder at hand is walked only under MarkHidden, so its troubles do not count
 }

@@ -27,7 +27,7 @@ func (v *ruleMask) pass(name string) uint64 {
 		third = name[n-3]
 	}
 	left := v.first[name[0]&127] & v.fromEnd[0][name[n-1]&127] & v.fromEnd[1][second&127] & v.fromEnd[2][third&127]
-	if left&v.twoDots != 0 && strings.Count(name, ".") < 2 {
+	if left&v.twoDots != 0 && strings.IndexByte(name, '.') == strings.LastIndexByte(name, '.') {
 		left &^= v.twoDots
 	}
 	return left

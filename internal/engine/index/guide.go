@@ -231,9 +231,12 @@ func (p *plan) list(l walker.Listing) error {
 
 // listQuiet lists every name of a quiet folder, and spares the walk opening the quiet folders in it.
 func (p *plan) listQuiet(l walker.Listing, was *listing) {
+	l.Grow(was.len(), len(was.names))
+	var start uint32
 	for i := range was.len() {
 		r := was.at(i)
-		l.Add(was.name(i), r.kind(), r.inode())
+		l.Add(was.names[start:r.nameEnd()], r.kind(), r.inode())
+		start = r.nameEnd()
 		switch {
 		case r.indexed(walker.Folder) && p.quiet.has(r.number()) && int64(r.number()) < int64(p.ix.folders.len()):
 			folder := p.ix.folders.at(r.number())
