@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -22,7 +23,7 @@ import (
 // turn the old content, and the new content if it was written in place. Once all
 // new files are staged, one more line of JSON gives an identity for each entry.
 //
-// Version 1 had neither that line, nor Session, Dir, Project and Undone.
+// Version 1 had neither that line, nor Session, Dir, Project and Undone, and had NewSum for NewCRC.
 const version = 2
 
 // A Record describes one change.
@@ -104,7 +105,8 @@ type Entry struct {
 	After   State  `json:"after"`
 	OldSize int64  `json:"old_size,omitempty"`
 	OldCRC  uint32 `json:"old_crc32,omitempty"`
-	NewSum  []byte `json:"new_sha256"`
+	NewSum  []byte `json:"new_sha256,omitempty"` // in version 1
+	NewCRC  uint64 `json:"new_crc,omitempty"`
 	NewSize int64  `json:"new_size,omitempty"` // as stored, which it is only in place
 	InPlace bool   `json:"in_place,omitempty"`
 
@@ -136,6 +138,20 @@ func sum(data []byte) []byte {
 	return digest[:]
 }
 
+// doubleCRC joins two CRCs that processors compute in hardware. It need only tell of a later edit,
+// and SHA-256 would be a fifth of a large change's time.
+func doubleCRC(data []byte) uint64 {
+	return uint64(crc32.ChecksumIEEE(data))<<32 | uint64(crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)))
+}
+
+// wrote reports whether data is the content that the change gave the file.
+func (e *Entry) wrote(data []byte) bool {
+	if e.NewSum != nil {
+		return bytes.Equal(sum(data), e.NewSum)
+	}
+	return doubleCRC(data) == e.NewCRC
+}
+
 // describe fills the record's entries. They share the files' contents.
 func (r *Record) describe(files []*File) {
 	r.Entries = make([]Entry, len(files))
@@ -143,7 +159,7 @@ func (r *Record) describe(files []*File) {
 		f := files[i]
 		r.Entries[i] = Entry{
 			Path: Name(f.Path.Real), Before: f.Before, After: State{Kind: f.After.Kind, Mode: f.After.Mode, Data: f.After.Data},
-			OldSize: int64(len(f.Before.Data)), OldCRC: crc32.ChecksumIEEE(f.Before.Data), NewSum: sum(f.After.Data),
+			OldSize: int64(len(f.Before.Data)), OldCRC: crc32.ChecksumIEEE(f.Before.Data), NewCRC: doubleCRC(f.After.Data),
 		}
 		if f.From != nil {
 			r.Entries[i].From = Name(f.From.Path.Real)

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -94,7 +93,7 @@ func (e *Entry) left(now State) bool {
 	if !e.After.Exists() {
 		return !now.Exists()
 	}
-	return now.Kind == e.After.Kind && bytes.Equal(sum(now.Data), e.NewSum) && (!e.setsMode() || now.Mode == e.After.Mode)
+	return now.Kind == e.After.Kind && e.wrote(now.Data) && (!e.setsMode() || now.Mode == e.After.Mode)
 }
 
 // found reports whether a file is as the change found it.
