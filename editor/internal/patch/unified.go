@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"adze/editor/internal/text"
 )
@@ -127,101 +126,6 @@ func (p *unifiedParser) plainFile() error {
 	}
 	p.files = append(p.files, f)
 	return nil
-}
-
-// headerName returns the name in a --- or +++ line, and whether its date says that there is no such file.
-func (s *source) headerName(i int) (name string, gone bool) {
-	rest := strings.TrimLeft(string(text.Chomp(s.At(i))[len("---"):]), " ")
-	name, date, quoted := unquote(rest)
-	if !quoted {
-		name, date = cutDate(rest)
-	}
-	date = strings.TrimSpace(date)
-	when, ok := parseDate(date)
-	return name, ok && when.Unix() == 0 || date == "(nonexistent)" // as diff -N and Subversion say it
-}
-
-// absentOr returns name, or noFile if it is that behind a prefix, as models write it, and other names another file.
-func absentOr(name, other string) string {
-	if (name == "a"+noFile || name == "b"+noFile) && !strings.HasSuffix(other, noFile) {
-		return noFile
-	}
-	return name
-}
-
-// cutDate parts a name from what follows it. A date is known by its form, so the name may hold tabs
-// and spaces may stand before the date. Any other label starts at the first tab.
-func cutDate(rest string) (name, date string) {
-	trimmed := strings.TrimRight(rest, " ")
-	for i := max(0, len(trimmed)-len(" Mon Jan _2 15:04:05.999999999 2006 -07:00")); i < len(trimmed); i++ {
-		if trimmed[i] != ' ' && trimmed[i] != '\t' {
-			continue
-		}
-		if _, ok := parseDate(trimmed[i+1:]); ok {
-			return strings.TrimRight(trimmed[:i], " \t"), trimmed[i+1:]
-		}
-	}
-	name, date, tabbed := strings.Cut(rest, "\t")
-	if !tabbed {
-		return trimmed, ""
-	}
-	return name, date
-}
-
-func parseDate(date string) (time.Time, bool) {
-	if len(date) < len(time.DateTime) || !strings.Contains(date, ":") {
-		return time.Time{}, false
-	}
-	for _, layout := range [...]string{time.DateTime, "2006-01-02T15:04:05", time.ANSIC} {
-		for _, zone := range [...]string{" -0700", " -07:00", "", "Z07:00"} {
-			if when, err := time.Parse(layout+zone, date); err == nil {
-				return when, true
-			}
-		}
-	}
-	return time.Time{}, false
-}
-
-// setNames gives f its names without their prefixes.
-func (p *unifiedParser) setNames(f *File, old, new string, git bool) error {
-	if old == noFile {
-		old = new
-	} else if new == noFile {
-		new = old
-	}
-	oldTop, oldRest, _ := strings.Cut(old, "/")
-	newTop, newRest, _ := strings.Cut(new, "/")
-	usual := func(top, rest string) bool { return rest != "" && (top == "a" || top == "b") }
-	switch {
-	case old == noFile:
-	case p.strip != nil:
-		f.Old, f.New = dropParts(old, *p.strip), dropParts(new, *p.strip)
-	case usual(oldTop, oldRest) && usual(newTop, newRest):
-		f.Old, f.New = oldRest, newRest
-		if old == new {
-			f.Prefixed = old
-		}
-	case !git && oldTop != "" && newTop != "" && oldRest != "" && newRest != "":
-		f.Old, f.New, f.Tops = old, new, [2]string{oldTop, newTop}
-		f.Paired = oldTop != newTop && (strings.HasPrefix(oldRest, newRest) || strings.HasPrefix(newRest, oldRest))
-	case git && oldTop != newTop && oldRest == newRest && oldRest != "": // diff.mnemonicPrefix
-		f.Old, f.New = oldRest, newRest
-	default:
-		f.Old, f.New = old, new
-	}
-	if f.Old == "" || f.New == "" {
-		return p.errorf("%s names no file, or -p leaves nothing of its name", p.quoted())
-	}
-	return nil
-}
-
-// dropParts returns name without its first n parts, or "" if it has no more.
-func dropParts(name string, n int) string {
-	for ; n > 0 && name != ""; n-- {
-		_, name, _ = strings.Cut(name, "/")
-		name = strings.TrimLeft(name, "/")
-	}
-	return name
 }
 
 // A span is a side of a hunk's header.
