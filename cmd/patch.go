@@ -37,7 +37,7 @@ place. Every file changes or none does, and undo takes all of them back.`,
 			} else {
 				var data []byte
 				data, err = a.readStdin(edit.MaxPatchBytes, "name a patch file, or pipe the patch in")
-				req.Text = string(data)
+				req.Text, req.Piped = string(data), true
 			}
 			if err != nil {
 				return err

@@ -21,6 +21,7 @@ import (
 type PatchOptions struct {
 	Strip   *int // leading parts to drop from names; nil drops a/ and b/
 	Reverse bool
+	Stream  bool // it comes from a file or a pipe, and not from a parameter
 
 	// Operation is create_file, update_file or delete_file if the patch is the
 	// diff of one operation of the Responses API, on the file Path.
@@ -54,7 +55,7 @@ func parse(input []byte, opts PatchOptions) (patch.Patch, error) {
 		return patch.Patch{}, fault.New(fault.Invalid, "-p %d is negative; it is the number of leading folders to drop from each name", *opts.Strip)
 	}
 	if opts.Operation == "" {
-		return patch.Parse(input, patch.Options{Strip: opts.Strip, Reverse: opts.Reverse})
+		return patch.Parse(input, patch.Options{Strip: opts.Strip, Reverse: opts.Reverse, Stream: opts.Stream})
 	}
 	op := slices.Index([]string{patch.Update: "update_file", patch.Add: "create_file", patch.Delete: "delete_file"}, opts.Operation)
 	if op < 0 {
@@ -99,8 +100,13 @@ func (p *patcher) resolve(parts []patch.File) ([]job, error) {
 		return nil, err
 	}
 	p.dropTrees(parts)
-	parts = p.enterSubfolder(parts)
-	for _, part := range parts {
+	parts, err := p.enterSubfolder(parts)
+	if err != nil {
+		return nil, err
+	}
+	for i := range parts {
+		part := &parts[i]
+		p.settleMove(part)
 		if part.Op == patch.Delete || part.Op == patch.Move {
 			p.leaving[p.abs(part.Old)] = true
 		}

@@ -2,11 +2,9 @@ package editor
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"adze/editor/internal/journal"
 	"adze/editor/internal/patch"
 )
 
@@ -51,42 +49,11 @@ func (p *patcher) dropTrees(parts []patch.File) {
 	}
 }
 
-// enterSubfolder makes names that start at the top of the repository start here. It returns
-// the parts without those for files elsewhere, which git leaves out too.
-func (p *patcher) enterSubfolder(parts []patch.File) []patch.File {
-	top := journal.RepoOf(p.ws.Dir())
-	if top == "" || top == p.ws.Dir() || parts[0].Envelope {
-		return parts
+// settleMove takes a git diff between two names for a move, as git apply does, unless that would overwrite a file.
+func (p *patcher) settleMove(f *patch.File) {
+	if f.Git && f.Op == patch.Update && f.Old != f.New && p.exists(f.Old) && !p.exists(f.New) {
+		f.Op = patch.Move
 	}
-	prefix := strings.TrimPrefix(filepath.ToSlash(p.ws.Dir()[len(top):]), "/") + "/"
-	inside := func(f patch.File) bool { return strings.HasPrefix(f.Old, prefix) && strings.HasPrefix(f.New, prefix) }
-	startsHere := func(f patch.File) bool { // as those of git diff --relative do
-		if inside(f) {
-			return needsFile(&f) && p.exists(f.Old) && !p.exists(f.Old[len(prefix):])
-		}
-		return !f.Git || needsFile(&f) && p.exists(f.Old) && !p.exists(filepath.Join(top, f.Old))
-	}
-	if !slices.ContainsFunc(parts, inside) || slices.ContainsFunc(parts, startsHere) {
-		return parts
-	}
-	var kept []patch.File
-	var left []string
-	for _, f := range parts {
-		switch {
-		case inside(f):
-			f.Old, f.New, f.Prefixed = f.Old[len(prefix):], f.New[len(prefix):], ""
-		case strings.HasPrefix(f.Old, prefix) || strings.HasPrefix(f.New, prefix): // it moves across the border, and is refused for that
-			f.Old, f.New = filepath.Join(top, f.Old), filepath.Join(top, f.New)
-		default:
-			left = append(left, f.New)
-			continue
-		}
-		kept = append(kept, f)
-	}
-	if left != nil {
-		p.notes = append(p.notes, fmt.Sprintf("Not applied, as with git apply, because they lie outside this folder: %s. Apply the diff at the top of the repository for those.", listSome(left)))
-	}
-	return kept
 }
 
 // settleName picks the file for an update that offers several names. Git takes
@@ -106,17 +73,27 @@ func (p *patcher) settleName(f *patch.File) {
 	f.Old, f.New = name, name
 }
 
-// fits reports whether a part can be applied to the file name as it is now.
-func (p *patcher) fits(f *patch.File, name string) bool {
+// content returns what the file name holds now.
+func (p *patcher) content(name string) ([]byte, bool) {
 	path, err := p.ws.Resolve(name)
 	if err != nil {
-		return false
+		return nil, false
 	}
 	file, err := p.tree.Read(path)
-	if err == nil {
-		_, _, err = patch.Apply(p.target(file.Before.Data), f)
+	if err != nil {
+		return nil, false
 	}
-	return err == nil
+	return file.Before.Data, true
+}
+
+// fits reports whether a part can be applied to the file name as it is now.
+func (p *patcher) fits(f *patch.File, name string) bool {
+	content, ok := p.content(name)
+	if !ok {
+		return false
+	}
+	result, _, err := patch.Apply(p.target(content), f)
+	return err == nil && (f.Op != patch.Delete || len(result) == 0)
 }
 
 func listSome(items []string) string {

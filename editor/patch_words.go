@@ -47,7 +47,7 @@ func (e *HunkError) explain(m *patch.Miss) (fault.Code, string) {
 	case m.Why == patch.ManyFits && m.Part.Envelope:
 		return fault.Ambiguous, "fits several places (" + where + ")" + untouched + "; give more context, or after its @@ the line that starts its function"
 	case m.Why == patch.CutShort:
-		return fault.Invalid, "ends before all of its lines, so the patch may have been cut short, and nothing was changed; send all of it"
+		return fault.Invalid, "ends before all of its lines, so the patch may have been cut short, and nothing was changed; send all of it, with its last newline and the right counts"
 	case m.Why == patch.NotEmpty:
 		return fault.Conflict, "was made for an empty file, and this one is not" + untouched + "; to add lines at the top, give the first line as context"
 	case m.Why == patch.OtherNesting:

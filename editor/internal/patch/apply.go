@@ -65,8 +65,8 @@ func Apply(t Target, parts ...*File) ([]byte, []Fit, error) {
 		body = textfile.TrimBOM(body)
 	}
 	result, err := form.Encode(body)
-	if last := parts[len(parts)-1]; err == nil && len(parts) == 1 && last.cutInLastLine(t.Content, result) {
-		return nil, nil, miss(CutShort).of(last, len(last.Hunks))
+	if err == nil && f.wasCut(t.Content, result, fits) {
+		return nil, nil, miss(CutShort).of(f, len(f.Hunks))
 	}
 	return result, fits, err
 }
@@ -74,11 +74,14 @@ func Apply(t Target, parts ...*File) ([]byte, []Fit, error) {
 // Chainable reports whether f only changes lines of a text, and needs nothing of the file's stored bytes.
 func (f *File) Chainable() bool {
 	return f.Op == Update && len(f.Hunks) > 0 && f.OldMode == f.NewMode && f.OldMode != ModeLink &&
-		!f.quotesBOM() && (f.OldID == "" || !f.prepends()) && !f.unterminated
+		!f.quotesBOM() && (f.OldID == "" || !f.prepends()) && f.suspectEnd == unsuspected
 }
 
 // MadeFrom reports whether git's index line proves content to be the file that f was made from.
 func (f *File) MadeFrom(content []byte) bool { return isID(f.OldID, content) }
+
+// Gives reports whether git's index line proves content to be what f makes of its file.
+func (f *File) Gives(content []byte) bool { return isID(f.NewID, content) }
 
 // CarriesBytes reports whether f holds bytes that are not UTF-8, and so is written in its file's own encoding.
 func (f *File) CarriesBytes() bool {
@@ -109,11 +112,6 @@ func (f *File) StartsEmpty() bool {
 
 // forEmptyFile tells a patch for an empty file from one without context that adds lines at the top. Only git's index line can.
 func (f *File) forEmptyFile() bool { return f.StartsEmpty() && (f.OldID == "" || isID(f.OldID, nil)) }
-
-// cutInLastLine reports whether git's index line shows that the input's last line, which has no newline, was longer.
-func (f *File) cutInLastLine(content, result []byte) bool {
-	return f.unterminated && f.NewID != "" && f.MadeFrom(content) && !isID(f.NewID, result)
-}
 
 func applyHunks(body []byte, form textfile.Form, parts []*File) (result []byte, all []Fit, err error) {
 	d := newDocument(body, parts)

@@ -21,12 +21,11 @@ func (p *unifiedParser) gitFile() error {
 	}
 	old, new := splitNames(strings.TrimRight(names, " \t"))
 	if p.isNamePair(p.at) {
-		left, _ := p.headerName(p.at)
-		right, _ := p.headerName(p.at + 1)
-		left, right = absentOr(left, right), absentOr(right, left)
 		if f.Op == Move || f.Op == Copy {
 			old, new = from, to
 		}
+		left, right := p.gitName(p.at, old), p.gitName(p.at+1, new)
+		left, right = absentOr(left, right), absentOr(right, left)
 		if !f.agrees(old, left, Add) || !f.agrees(new, right, Delete) {
 			return p.errorf("these --- and +++ lines disagree with the lines of 'diff --git' above them; make the diff again, or mend its names")
 		}
@@ -73,8 +72,8 @@ func (p *unifiedParser) gitNames(f *File, old, new, from, to string) error {
 		return err
 	}
 	f.Old, f.New = from, to
-	if p.strip != nil { // these have no a/ or b/
-		f.Old, f.New = dropParts(from, *p.strip-1), dropParts(to, *p.strip-1)
+	if p.Strip != nil { // these have no a/ or b/
+		f.Old, f.New = dropParts(from, *p.Strip-1), dropParts(to, *p.Strip-1)
 	}
 	if f.Old == "" || f.New == "" {
 		return p.errorf("a rename or a copy lacks a name, or -p leaves nothing of it")

@@ -71,6 +71,9 @@ type Fit struct {
 	top    int   // its line, or that of its anchor
 }
 
+// end returns the line after the hunk's old lines.
+func (f *Fit) end() int { return f.Line + f.hunk.height('-') }
+
 const maxListed = 10 // places
 
 // A locator places the hunks of one part, in their order.
@@ -161,7 +164,7 @@ func (l *locator) locate(f *File, h *Hunk) (fit Fit, m *Miss) {
 	}
 	switch {
 	case m != nil:
-	case h.shortOfCounts && fit.Line+len(fit.hunk.side('-')) < l.lineCount():
+	case h.shortOfCounts && fit.end() < l.lineCount():
 		m = miss(CutShort)
 	case f.forEmptyFile() && l.Len() > 0:
 		m = miss(NotEmpty)

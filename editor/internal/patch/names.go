@@ -10,16 +10,26 @@ import (
 
 // This file reads the names, and the dates behind them, in the headers of a diff.
 
-// headerName returns the name in a --- or +++ line, and whether its date says that there is no such file.
-func (s *source) headerName(i int) (name string, gone bool) {
+// headerName returns the name in a --- or +++ line, and the date or other label behind it.
+func (s *source) headerName(i int) (name, label string) {
 	rest := strings.TrimLeft(string(text.Chomp(s.At(i))[len("---"):]), " ")
-	name, date, quoted := unquote(rest)
+	name, label, quoted := unquote(rest)
 	if !quoted {
-		name, date = cutDate(rest)
+		name, label = cutDate(rest)
 	}
-	date = strings.TrimSpace(date)
-	when, ok := parseDate(date)
-	return name, ok && when.Unix() == 0 || date == "(nonexistent)" // as diff -N and Subversion say it
+	return name, strings.TrimSpace(label)
+}
+
+// saysAbsent reports whether a label says that there is no such file, as diff -N and Subversion say it.
+func saysAbsent(label string) bool {
+	when, ok := parseDate(label)
+	return ok && when.Unix() == 0 && isTimestamp(label) || label == "(nonexistent)"
+}
+
+// isTimestamp reports whether a label is a date with a time of day.
+func isTimestamp(label string) bool {
+	_, ok := parseDate(label)
+	return ok && strings.Contains(label, ":")
 }
 
 // absentOr returns name, or noFile if it is that behind a prefix, as models write it, and other names another file.
@@ -50,10 +60,10 @@ func cutDate(rest string) (name, date string) {
 }
 
 func parseDate(date string) (time.Time, bool) {
-	if len(date) < len(time.DateTime) || !strings.Contains(date, ":") {
+	if len(date) < len("06-01-02") {
 		return time.Time{}, false
 	}
-	for _, layout := range [...]string{time.DateTime, "2006-01-02T15:04:05", time.ANSIC} {
+	for _, layout := range [...]string{time.DateTime, "2006-01-02T15:04:05", time.ANSIC, time.DateOnly, "06-01-02 15:04:05", "06-01-02"} {
 		for _, zone := range [...]string{" -0700", " -07:00", "", "Z07:00"} {
 			if when, err := time.Parse(layout+zone, date); err == nil {
 				return when, true
@@ -75,8 +85,8 @@ func (p *unifiedParser) setNames(f *File, old, new string, git bool) error {
 	usual := func(top, rest string) bool { return rest != "" && (top == "a" || top == "b") }
 	switch {
 	case old == noFile:
-	case p.strip != nil:
-		f.Old, f.New = dropParts(old, *p.strip), dropParts(new, *p.strip)
+	case p.Strip != nil:
+		f.Old, f.New = dropParts(old, *p.Strip), dropParts(new, *p.Strip)
 	case usual(oldTop, oldRest) && usual(newTop, newRest):
 		f.Old, f.New = oldRest, newRest
 		if old == new {
@@ -85,8 +95,11 @@ func (p *unifiedParser) setNames(f *File, old, new string, git bool) error {
 	case !git && oldTop != "" && newTop != "" && oldRest != "" && newRest != "":
 		f.Old, f.New, f.Tops = old, new, [2]string{oldTop, newTop}
 		f.Paired = oldTop != newTop && (strings.HasPrefix(oldRest, newRest) || strings.HasPrefix(newRest, oldRest))
-	case git && oldTop != newTop && oldRest == newRest && oldRest != "": // diff.mnemonicPrefix
+	case git && oldTop != newTop && oldRest == newRest && oldRest != "": // diff.mnemonicPrefix, or --no-index --no-prefix
 		f.Old, f.New = oldRest, newRest
+		p.trees[oldTop], p.trees[newTop] = true, true
+	case git && oldRest != "" && newRest != "":
+		f.Old, f.New, f.Tops = old, new, [2]string{oldTop, newTop}
 	default:
 		f.Old, f.New = old, new
 	}
@@ -94,6 +107,27 @@ func (p *unifiedParser) setNames(f *File, old, new string, git bool) error {
 		return p.errorf("%s names no file, or -p leaves nothing of its name", p.quoted())
 	}
 	return nil
+}
+
+// dropTrees finishes the names of a part of git diff --no-index --no-prefix. That names a new or a deleted
+// file twice in one tree, so only the other parts show that its first folder is a tree.
+func (p *unifiedParser) dropTrees(f *File) {
+	if !f.Git {
+		return
+	}
+	if p.trees[f.Tops[0]] && p.trees[f.Tops[1]] {
+		f.Old, f.New = dropParts(f.Old, 1), dropParts(f.New, 1)
+	}
+	f.Tops = [2]string{}
+}
+
+// gitName returns the name in a --- or +++ line below git's header, where it is expected to be header. That may end like a date.
+func (s *source) gitName(i int, header string) string {
+	if rest := string(text.Chomp(s.At(i))[len("--- "):]); header != "" && (rest == header || dropParts(rest, 1) == header) {
+		return rest
+	}
+	name, _ := s.headerName(i)
+	return name
 }
 
 // dropParts returns name without its first n parts, or "" if it has no more.

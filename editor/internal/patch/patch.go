@@ -55,7 +55,8 @@ type File struct {
 	Binary   *Binary
 	Uncopy   bool // a Copy in reverse: New is to be deleted, if the hunks turn it into Old
 
-	unterminated bool // the input ends in its last added line, without a newline
+	suspectEnd suspectEnd
+	fromDiff   bool // its dated headers came by a file or a pipe, so diff wrote it, which counts right and ends each line
 }
 
 // A Hunk is a run of context, removed and added lines.
@@ -92,6 +93,16 @@ func (h *Hunk) side(sign byte) [][]byte {
 	return lines
 }
 
+// height returns the number of lines of a side.
+func (h *Hunk) height(sign byte) (n int) {
+	for _, l := range h.Lines {
+		if l.Sign == ' ' || l.Sign == sign {
+			n++
+		}
+	}
+	return n
+}
+
 func (h *Hunk) has(sign byte) bool {
 	return slices.ContainsFunc(h.Lines, func(l Line) bool { return l.Sign == sign })
 }
@@ -115,6 +126,7 @@ func (h *Hunk) add(line []byte) {
 type Options struct {
 	Strip   *int // leading parts to drop from names; nil drops a/ and b/
 	Reverse bool
+	Stream  bool // it comes from a file or a pipe, which unlike a JSON string may stop anywhere
 }
 
 // A Patch is what an input asks for.
@@ -158,7 +170,7 @@ func (s *source) parse(opts Options) (files []File, err error) {
 	case first < 0:
 		return nil, fault.New(fault.Invalid, "no patch was found in the input; give a unified diff, whose files start with '--- ' and '+++ ' lines, or an envelope that starts with '%s'", beginMark)
 	case !isBegin(s.At(first)):
-		files, err = parseUnified(s.cleaned(first), s.shellFolder(first), opts.Strip)
+		files, err = parseUnified(s.cleaned(first), s.shellFolder(first), opts)
 	case opts.Reverse:
 		return nil, fault.New(fault.Invalid, "an envelope cannot be applied in reverse, since it does not hold what it deletes; use undo")
 	default:
@@ -186,6 +198,10 @@ func reverse(files []File) error {
 			f.Old, f.New = f.New, f.Old
 		case Copy:
 			f.Uncopy = true
+		case Update:
+			if f.Git { // two names may turn out to be a move
+				f.Old, f.New = f.New, f.Old
+			}
 		}
 		f.OldMode, f.NewMode, f.OldID, f.NewID = f.NewMode, f.OldMode, f.NewID, f.OldID
 		if f.Binary != nil {

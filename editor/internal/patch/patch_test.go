@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"crypto/sha1"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,13 +15,24 @@ import (
 
 const names = "--- a/f\n+++ b/f\n"
 
+const dated = "--- a/f\t2024-05-05 10:00:00.5 +0000\n+++ b/f\t2024-05-05 10:00:01.5 +0000\n"
+
+// byGit returns git's header for a change of old into new.
+func byGit(old, new string) string {
+	id := func(content string) []byte {
+		sum := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content))
+		return sum[:4]
+	}
+	return fmt.Sprintf("diff --git a/f b/f\nindex %x..%x 100644\n%s", id(old), id(new), names)
+}
+
 func envelope(body string) string {
 	return beginMark + "\n" + updateMark + " f\n" + body + endMark + "\n"
 }
 
 // outcome applies a patch for one file, and returns the result or why there is none.
 func outcome(content, patch string) string {
-	p, err := Parse([]byte(patch), Options{})
+	p, err := Parse([]byte(patch), Options{Stream: true})
 	files := p.Files
 	if err != nil {
 		return "malformed"
@@ -87,6 +99,14 @@ var cases = map[string]struct{ content, patch, want string }{
 	"miscounted, with context": {"a\nb\nc\n", names + "@@ -1,7 +1,9 @@\n-a\n+A\n b\n", "A\nb\nc\n"},
 	"cut in the next header":   {"a\n", names + "@@ -1 +1 @@\n-a\n+A\ndiff --g", "malformed"},
 	"cut in its last line":     {"a\n", "diff --git a/f b/f\nindex 7898192..81bf396\n" + names + "@@ -1 +1 @@\n-a\n+", "cut"},
+	"dated, cut in a line":     {"a\n", dated + "@@ -1 +1,2 @@\n a\n+rm -rf /tmp", "cut"},
+	"dated, cut on context":    {"a\nb\nc\nd\n", dated + "@@ -1,4 +1,4 @@\n-a\n+A\n b\n", "cut"},
+	"dated, ends in context":   {"a\nb\n", dated + "@@ -1,2 +1,2 @@\n-a\n+A\n b", "A\nb\n"},
+	"hashed, cut on context":   {"a\nb\nc\n", byGit("a\nb\nc\n", "A\nb\nC\n") + "@@ -1,3 +1,3 @@\n-a\n+A\n b\n", "cut"},
+	"hashed, cut at the end":   {"a\nb\n", byGit("a\nb\n", "A\nb\nc\n") + "@@ -1,2 +1,3 @@\n-a\n+A\n b\n", "cut"},
+	"hashed, lost context":     {"a\nb\nc\n", byGit("a\nb\nc\n", "A\nb\nc\n") + "@@ -1,3 +1,3 @@\n-a\n+A\n b\n", "A\nb\nc\n"},
+	"hashed, lost a newline":   {"a\n", byGit("a\n", "A\n") + "@@ -1 +1 @@\n-a\n+A", "A\n"},
+	"hashed, edited by hand":   {"a\nb\nc\n", byGit("a\nb\nc\n", "A\nx\nb\nc\n") + "@@ -1,2 +1,3 @@\n-a\n+A\n b\n", "A\nb\nc\n"},
 	"headers disagree":         {"a\n", "diff --git a/g b/g\n" + names + "@@ -1 +1 @@\n-a\n+A\n", "malformed"},
 	"new, with an old name":    {"", "diff --git a/f b/f\nnew file mode 100644\n" + names + "@@ -0,0 +1 @@\n+A\n", "malformed"},
 	"for an empty file":        {"a\n", names + "@@ -0,0 +1 @@\n+x\n", "not empty"},
@@ -155,6 +175,12 @@ func TestNames(t *testing.T) {
 		{"--- a/f\t1970-01-01 00:00:00 +0000\n+++ b/f\t1970-01-01 00:00:00 +0000\n" + hunk, nil, Update, "f"},
 		{"--- a/f\t1969-12-31 16:00:00.000000000 -0800\n+++ b/f\t2024-05-01 10:00:00 +0000\n@@ -0,0 +1 @@\n+a\n", nil, Add, "f"},
 		{"--- a/x\ty\t2024-05-01 10:00:00 +02:00\n+++ b/x\ty 2024-05-01 10:00:01.123456789 +02:00\n" + hunk, nil, Update, "x\ty"},
+		{"--- /dev/null 2024-05-05\n+++ b/n 2024-05-05\n@@ -0,0 +1 @@\n+a\n", nil, Add, "n"},
+		{"--- a/f 2024-05-05 +0100\n+++ b/f 2024-05-05 +0100\n" + hunk, nil, Update, "f"},
+		{"--- a/f 24-05-05 10:00:00\n+++ b/f 24-05-05 10:00:00\n" + hunk, nil, Update, "f"},
+		{"--- a/f 2024-05-05\t2024-05-06 10:00:00\n+++ b/f 2024-05-05\t\n" + hunk, nil, Update, "f 2024-05-05"},
+		{"diff --git a/f 2024-05-05 b/f 2024-05-05\n--- a/f 2024-05-05\n+++ b/f 2024-05-05\n" + hunk, nil, Update, "f 2024-05-05"},
+		{"diff --git src/n src/n\nnew file mode 100644\n", nil, Add, "src/n"},
 		{"diff --git i/f w/f\n--- i/f\n+++ w/f\n" + hunk, nil, Update, "f"},
 		{"diff --git b/f a/f\n--- b/f\n+++ a/f\n" + hunk, nil, Update, "f"},
 		{"diff --git a/x b/y b/x b/y\nnew file mode 100644\nindex 0000000..e69de29\n", nil, Add, "x b/y"},

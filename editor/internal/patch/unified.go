@@ -22,14 +22,15 @@ const (
 
 type unifiedParser struct {
 	*source
-	strip  *int
+	Options
 	commit int
 	files  []File
+	trees  map[string]bool // first folders that git's headers have shown to stand for the trees that were compared
 }
 
 // parseUnified reads a diff whose names start at the folder dir, or "".
-func parseUnified(s *source, dir string, strip *int) ([]File, error) {
-	p := &unifiedParser{source: s, strip: strip}
+func parseUnified(s *source, dir string, opts Options) ([]File, error) {
+	p := &unifiedParser{source: s, Options: opts, trees: map[string]bool{}}
 	for s.at < s.Len() {
 		var err error
 		switch {
@@ -59,19 +60,10 @@ func parseUnified(s *source, dir string, strip *int) ([]File, error) {
 	}
 	for i := range p.files {
 		f := &p.files[i]
+		p.dropTrees(f)
 		f.Old, f.New, f.Prefixed = under(dir, f.Old), under(dir, f.New), under(dir, f.Prefixed)
 	}
 	return p.files, nil
-}
-
-// endsInHeader reports whether the input stops within the first words of a header, which is the current line.
-func (s *source) endsInHeader() bool {
-	if s.at != s.Len()-1 {
-		return false
-	}
-	line := string(text.Chomp(s.At(s.at)))
-	begins := func(header string) bool { return s.unterminated && line != "" && strings.HasPrefix(header, line) }
-	return strings.HasPrefix(line, "diff -") || slices.ContainsFunc([]string{gitMark, "@@ -", "literal ", "delta "}, begins)
 }
 
 // isBareHunk reports whether a hunk without numbers starts here. Before a commit's first file, that is only its message.
@@ -101,10 +93,10 @@ func (s *source) isCommit(i int) bool {
 
 // plainFile reads a file's part that has no header of git's.
 func (p *unifiedParser) plainFile() error {
-	old, oldGone := p.headerName(p.at)
-	new, newGone := p.headerName(p.at + 1)
+	old, oldLabel := p.headerName(p.at)
+	new, newLabel := p.headerName(p.at + 1)
 	old, new = absentOr(old, new), absentOr(new, old)
-	f := File{Commit: p.commit}
+	f := File{Commit: p.commit, fromDiff: p.Stream && isTimestamp(newLabel)}
 	if err := p.setNames(&f, old, new, false); err != nil {
 		return err
 	}
@@ -119,9 +111,9 @@ func (p *unifiedParser) plainFile() error {
 	switch {
 	case len(f.Hunks) == 0 && new != noFile:
 		return p.errorf("no hunk that changes a line follows the names of %s; each starts with an @@ line", f.New)
-	case old == noFile || oldGone && lacks('-'):
+	case old == noFile || saysAbsent(oldLabel) && lacks('-'):
 		f.Op, f.Old = Add, f.New
-	case new == noFile || newGone && lacks('+'):
+	case new == noFile || saysAbsent(newLabel) && lacks('+'):
 		f.Op, f.New = Delete, f.Old
 	}
 	p.files = append(p.files, f)
@@ -203,30 +195,14 @@ func (p *unifiedParser) hunk(f *File) (h Hunk, counted bool, err error) {
 		h.spare = 0
 	}
 	if numbered && !counted && end == p.Len() {
-		if err := p.checkCounts(&h, old.count, new.count); err != nil {
+		if err := p.checkCounts(f, &h, old.count, new.count); err != nil {
 			return h, false, err
 		}
 	}
-	f.unterminated = p.unterminated && end == p.Len() && p.starts(end-1, "+")
+	if p.unterminated && end == p.Len() && p.starts(end-1, "+") {
+		f.suspectEnd = insideAddedLine
+	}
 	return h, counted, p.checkMarkers(&h)
-}
-
-// checkCounts refuses a hunk that ends the input short of its counts, on a changed line or inside a line.
-// One that ends on whole lines of context has all of its change, and was only miscounted.
-func (p *unifiedParser) checkCounts(h *Hunk, oldCount, newCount int) error {
-	oldMissing, newMissing := oldCount-len(h.side('-')), newCount-len(h.side('+'))
-	last := p.Len() - 1
-	for empty(p.At(last)) {
-		last, oldMissing, newMissing = last-1, oldMissing+1, newMissing+1
-	}
-	switch onChange := p.starts(last, "+") || p.starts(last, "-"); {
-	case min(oldMissing, newMissing) < 0 || oldMissing+newMissing == 0:
-	case onChange && oldMissing == newMissing && !p.unterminated:
-		h.shortOfCounts = true
-	case onChange || p.unterminated:
-		return p.errCut("the last hunk has fewer lines than its header counts")
-	}
-	return nil
 }
 
 // checkMarkers refuses a line without a newline that is not the last of its side.

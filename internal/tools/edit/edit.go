@@ -54,8 +54,9 @@ func patch(ctx context.Context, env *tool.Env, req PatchRequest) (_ *Result, err
 			return nil, err
 		}
 	}
+	opts := editor.PatchOptions{Strip: req.Strip, Reverse: req.Reverse, Stream: req.Piped || req.Path != "", Operation: req.Operation, Path: req.Path}
 	return change(ctx, env, ActionPatch, req.Flags, func(c *editor.Change) error {
-		return c.Patch(text, editor.PatchOptions{Strip: req.Strip, Reverse: req.Reverse, Operation: req.Operation, Path: req.Path})
+		return c.Patch(text, opts)
 	})
 }
 

@@ -82,6 +82,8 @@ type PatchRequest struct {
 
 	// TextFrom is the file that Text was read from. If a hook names another, that one is read.
 	TextFrom string `json:"-"`
+	// Piped says that Text was read from stdin.
+	Piped bool `json:"-"`
 }
 
 // UndoRequest takes back, or brings back, the latest change to the file Path or under the folder Path.
