@@ -215,7 +215,10 @@ func (p *patcher) inspectJob(j *job, content []byte) (err error) {
 	case len(j.Hunks) == 0 || j.Op == patch.Delete || j.NewMode == patch.ModeLink:
 		return nil
 	case j.Op == patch.Add && p.opts.Agent && !byGit:
-		added, _, _ := patch.Apply(patch.Target{}, j.File) // as it is before any encoding
+		added := j.result
+		if p.opts.Encoding != nil { // stored wants it as it is before any encoding
+			added, _, _ = patch.Apply(patch.Target{}, j.File)
+		}
 		j.result, err = p.stored(j.to, j.to.Before, added)
 		j.to.rewritten = true
 		return err

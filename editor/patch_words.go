@@ -53,6 +53,10 @@ func (e *HunkError) explain(m *patch.Miss) (fault.Code, string) {
 	case m.Why == patch.OtherNesting:
 		e.Nearest = nearest(m.Body, m.Wanted())
 		return fault.NoMatch, "does not fit at " + where + untouched + ". " + otherNesting + " " + advice(e.Nearest)
+	case m.Why == patch.OtherBlock:
+		return fault.NoMatch, "does not fit in the block that its anchor starts, only in a later one (" + where + ")" + untouched + "; read the file again, or if that place is meant, give its own anchor or a line of context"
+	case m.Why == patch.UnknownDepth:
+		return fault.Ambiguous, "has an anchor that is indented otherwise in the file (" + where + "), which leaves the depth of its lines in doubt" + untouched + "; give that line as context, with its indent"
 	case m.Why == patch.ManyFits:
 		return fault.Ambiguous, "is not at a stated line, and fits several places (" + where + ")" + untouched + "; give its true line, or more context"
 	case m.Why == patch.Overlap:
@@ -91,6 +95,9 @@ func fitNotes(name string, fits []patch.Fit) (notes []string) {
 		}
 		if fit.Others != nil {
 			notes = append(notes, fmt.Sprintf("%s: hunk %d was applied at line %d, its first fit; it also fits at %s.", name, fit.Number, fit.Line+1, lineList(fit.Others, len(fit.Others))))
+		}
+		if fit.Beyond {
+			notes = append(notes, fmt.Sprintf("%s: hunk %d was applied at line %d, past the end of the block that its anchor starts.", name, fit.Number, fit.Line+1))
 		}
 		if fit.Loose {
 			notes = append(notes, fmt.Sprintf("%s: hunk %d matched at line %d only with white space or punctuation ignored.", name, fit.Number, fit.Line+1))

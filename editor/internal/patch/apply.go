@@ -102,12 +102,12 @@ func (f *File) Text(sign byte) (all []byte) {
 	return all
 }
 
-func (f *File) prepends() bool { return len(f.Hunks[0].side('-')) == 0 && f.Hunks[0].OldStart == 0 }
+func (f *File) prepends() bool { return f.Hunks[0].height('-') == 0 && f.Hunks[0].OldStart == 0 }
 
 // StartsEmpty reports whether f is an update that quotes nothing, and so may be the creation of its file.
 func (f *File) StartsEmpty() bool {
 	return f.Op == Update && len(f.Hunks) == 1 && f.Hunks[0].Numbered && f.Hunks[0].OldStart == 0 &&
-		len(f.Hunks[0].side('-')) == f.Hunks[0].spare
+		f.Hunks[0].height('-') == f.Hunks[0].spare
 }
 
 // forEmptyFile tells a patch for an empty file from one without context that adds lines at the top. Only git's index line can.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"adze/editor/internal/find"
+	"adze/editor/internal/text"
 )
 
 // A place is where lines stand, and by which pass.
@@ -23,16 +23,23 @@ func (l *locator) chunk(h Hunk) (Fit, *Miss) {
 		return Fit{}, m
 	}
 	fit := Fit{Line: from, hunk: h}
-	if len(old) == 0 {
+	switch {
+	case len(old) > 0:
+		m = l.fitContext(&fit, old, from)
+	case h.Anchors == nil || h.AtEnd:
+		fit.Line, fit.others = l.lineCount(), linesOf(anchored)
+	default:
 		fit.others = linesOf(anchored)
-		if h.Anchors == nil || h.AtEnd {
-			fit.Line = l.lineCount()
-		}
-	} else if m = l.fitContext(&fit, old, from); m != nil {
+		m = l.shiftToAnchor(&fit)
+	}
+	if m != nil {
 		return Fit{}, m
 	}
-	if at, ok := l.alreadyApplied(&fit, from); ok {
+	if at, ok := l.alreadyApplied(&h, &fit, from); ok {
 		return Fit{}, miss(Applied, at)
+	}
+	if m := l.checkBlock(&fit, from); m != nil {
+		return Fit{}, m
 	}
 	fit.top = fit.Line
 	if anchored != nil {
@@ -62,7 +69,7 @@ func (l *locator) passAnchors(h *Hunk, hasContext bool) (from int, anchored []pl
 		found := search([][]byte{[]byte(anchor)}, from)
 		switch {
 		case found != nil:
-			from = found[0].line + 1
+			from, l.anchorLine = found[0].line+1, found[0].line
 		case !repeated || !hasContext:
 			m = miss(NoAnchor, from)
 			m.Anchor = anchor
@@ -89,8 +96,9 @@ func (l *locator) fitContext(fit *Fit, old [][]byte, from int) *Miss {
 	default:
 		found = l.best(old, from)
 	}
-	if found == nil && from > l.cursor && !h.AtEnd { // the chunk may start with its own anchor
-		found = l.at(old, from-1)
+	// The chunk may start with its own anchor, unless the line after that is like it.
+	if from > l.cursor && !h.AtEnd && (found == nil || found[0].line > from) {
+		found = append(l.at(old, from-1), found...)
 	}
 	if found == nil {
 		return l.absent(h, from)
@@ -129,101 +137,33 @@ func (l *locator) nearest(lines [][]byte, from int) (found []place) {
 	return found
 }
 
-// best returns the first few places of the strictest pass that has any.
+// best returns the first few places of the strictest pass that has any. Spaces at the
+// ends of the file's lines cannot be seen, so they count only if lines quote some.
 func (l *locator) best(lines [][]byte, from int) (found []place) {
 	// Searches only move on, so a pass that found nothing once need not be waited for again.
 	key := string(bytes.Join(lines, nil))
+	floor, strictest := trailing, passes
+	if slices.ContainsFunc(lines, endsInSpace) {
+		floor = exact
+	}
 	for line, p := range l.places(lines, from) {
-		switch {
-		case found == nil || p < found[0].pass:
-			found = []place{{line, p}}
-		case p == found[0].pass && len(found) <= maxOthers:
+		switch rank := max(p, floor); {
+		case rank < strictest:
+			found, strictest = []place{{line, p}}, rank
+		case rank == strictest && len(found) <= maxOthers:
 			found = append(found, place{line, p})
 		}
-		if len(found) > maxOthers && found[0].pass <= l.strictestLeft[key] {
+		if len(found) > maxOthers && strictest <= max(l.strictestLeft[key], floor) {
 			return found
 		}
 	}
-	if found != nil && found[0].pass > exact {
-		l.strictestLeft[key] = found[0].pass
+	if found != nil && strictest > floor {
+		l.strictestLeft[key] = strictest
 	}
 	return found
 }
 
-// shift moves the added lines as old moves to become actual. It fails unless all lines shift alike.
-func (h *Hunk) shift(old, actual [][]byte) bool {
-	s, ok := find.NewShift(old, actual, h.side('+'))
-	if !ok {
-		return false
-	}
-	if s.OneSpaceDeeper() && !h.has('-') { // context that was written without its sign lent a space to it
-		return true
-	}
-	h.Lines = slices.Clone(h.Lines)
-	for i := range h.Lines {
-		if l := &h.Lines[i]; l.Sign == ' ' || l.Sign == '+' {
-			if l.Text, ok = s.Apply(l.Text); !ok {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// alreadyApplied returns the line of a chunk's result, if that shows the chunk to have been applied before.
-func (l *locator) alreadyApplied(fit *Fit, from int) (line int, ok bool) {
-	h := &fit.hunk
-	if !slices.ContainsFunc(h.Lines, func(l Line) bool { return l.Sign == '+' && !blank(l.Text) }) {
-		return 0, false
-	}
-	result, inserts := h.side('+'), !h.has('-')
-	if inserts {
-		before := slices.IndexFunc(h.Lines, func(l Line) bool { return l.Sign == ' ' })
-		if before < 0 && (h.Anchors == nil || h.AtEnd) {
-			before = len(result)
-		}
-		for _, at := range [...]int{fit.Line, fit.Line - max(before, 0)} {
-			if l.stands(h, at) {
-				return at, true
-			}
-		}
-	}
-	if h.Anchors == nil || from == l.cursor || h.AtEnd {
-		return 0, false
-	}
-	// A second try must not slide on to a like place further down.
-	for at := range l.places(result, from) {
-		return at, at < fit.Line && (inserts && l.stands(h, at) || l.leavesBlock(from-1, at+1, fit.Line))
-	}
-	return 0, false
-}
-
-// stands reports whether a chunk's result stands at a line, its added lines at their very depth.
-func (l *locator) stands(h *Hunk, at int) bool {
-	if l.match(h.side('+'), at) == passes {
-		return false
-	}
-	for _, line := range h.Lines {
-		if line.Sign == '+' && strictest(line.Text, l.line(at)) > trailing {
-			return false
-		}
-		if line.Sign != '-' {
-			at++
-		}
-	}
-	return true
-}
-
-// leavesBlock reports whether a line from from up to to is no deeper than the line head.
-func (l *locator) leavesBlock(head, from, to int) bool {
-	depth := len(indentOf(l.line(head)))
-	for i := from; i < to; i++ {
-		if line := l.line(i); !blank(line) && len(indentOf(line)) <= depth {
-			return true
-		}
-	}
-	return false
-}
+func endsInSpace(line []byte) bool { return len(trailing.key(line)) < len(text.Chomp(line)) }
 
 // checkUnique refuses a chunk without an anchor that also fits further down, and still before the chunks that follow it.
 func checkUnique(fits []Fit, lineCount int) (number int, m *Miss) {

@@ -152,7 +152,8 @@ func (s *source) addedLines(f *File, end int) error {
 	if s.starts(s.at, "@@") {
 		s.at++
 	}
-	var h Hunk
+	var content []byte
+	meant := 0 // bytes, without the blank lines that only part the file from what follows
 	for ; s.at < end; s.at++ {
 		line := s.At(s.at)
 		if _, next := s.mark("*** "); next && line[0] != '+' {
@@ -161,12 +162,20 @@ func (s *source) addedLines(f *File, end int) error {
 		if line[0] != '+' && (!blank(line) || line[0] == '\t') {
 			return s.errorf("each line of the new file %s must start with +, and %s does not", f.New, s.quoted())
 		}
-		h.add(line)
+		if !empty(line) {
+			content = append(content, line[1:]...)
+		} else {
+			content = append(content, line...)
+		}
+		if line[0] == '+' {
+			meant = len(content)
+		}
 	}
 	if _, ok := s.mark(eofMark); ok {
 		s.at++
 	}
-	f.Hunks = []Hunk{h}
+	// Nothing looks for a new file's lines, so one Line holds them all.
+	f.Hunks = []Hunk{{Lines: []Line{{'+', content[:meant]}}}}
 	return nil
 }
 
@@ -209,7 +218,11 @@ func (s *source) chunk(end int) (Hunk, error) {
 			h.Header = "@@ " + strings.TrimSpace(rest)
 		}
 	}
-	for ; s.at < end && !s.starts(s.at, "@@") && !s.starts(s.at, "*** "); s.at++ {
+	stop := s.at
+	for stop < end && !s.starts(stop, "@@") && !s.starts(stop, "*** ") {
+		stop++
+	}
+	for h.Lines = make([]Line, 0, stop-s.at); s.at < stop; s.at++ {
 		switch line := s.At(s.at); {
 		case line[0] == '\\': // the file keeps its last newline, or its lack of one
 		case line[0] == ' ' && s.indentedFileMark() && s.starts(s.at+1, "@@"):

@@ -20,7 +20,9 @@ const (
 	OtherContent // the file is not the one that a binary patch was made for
 	OtherNesting // it fits only if its lines shift by different amounts
 	CutShort
-	NotEmpty // it was made for an empty file
+	NotEmpty     // it was made for an empty file
+	OtherBlock   // it fits only in another function or section than its anchor's
+	UnknownDepth // its added lines may be meant at their own depth, or at their anchor's
 )
 
 // A Miss is a hunk that cannot be applied.
@@ -63,6 +65,7 @@ type Fit struct {
 	Line   int   // from 0
 	Offset int   // from its stated line
 	Others []int // later places where a chunk with an anchor fits too, from 1
+	Beyond bool  // it lies past the end of the block that its anchor starts
 	Loose  bool  // white space or punctuation differs
 	Fuzz   int   // as the Responses API's tools count it
 
@@ -83,6 +86,7 @@ type locator struct {
 
 	cursor        int             // the line after the last chunk
 	anchors       []string        // that chunk's
+	anchorLine    int             // where the last of them stands
 	strictestLeft map[string]pass // by which some lines can still be found
 }
 

@@ -84,7 +84,7 @@ type Line struct {
 
 // side returns the lines before the change (sign '-') or after it (sign '+').
 func (h *Hunk) side(sign byte) [][]byte {
-	lines := make([][]byte, 0, len(h.Lines))
+	lines := make([][]byte, 0, h.height(sign))
 	for _, l := range h.Lines {
 		if l.Sign == ' ' || l.Sign == sign {
 			lines = append(lines, l.Text)

@@ -42,7 +42,7 @@ func outcome(content, patch string) string {
 	result, _, err := Apply(Target{Content: []byte(content), Limit: 1 << 20}, &files[0])
 	if m, ok := errors.AsType[*Miss](err); ok {
 		return [...]string{NoFit: "no fit", NoAnchor: "no anchor", ManyFits: "many fits", Applied: "applied", Overlap: "overlap", OtherContent: "other",
-			OtherNesting: "nesting", CutShort: "cut", NotEmpty: "not empty"}[m.Why]
+			OtherNesting: "nesting", CutShort: "cut", NotEmpty: "not empty", OtherBlock: "other block", UnknownDepth: "depth"}[m.Why]
 	} else if err != nil {
 		return err.Error()
 	}
@@ -132,6 +132,32 @@ var cases = map[string]struct{ content, patch, want string }{
 	"added lines shift":          {"\tif a {\n\t\tb\n", envelope(" if a {\n-    b\n+    if c {\n+        b\n"), "\tif a {\n\t\tif c {\n\t\t\tb\n"},
 	"other nesting":              {"    a\n    b\n", envelope("     a\n-b\n+c\n"), "nesting"},
 	"context without its sign":   {"    a\n", envelope("    a\n+    b\n"), "    a\n    b\n"},
+	"starts at its anchor":       {"if x:\n a\nif x:\n a\n", envelope("@@ if x:\n if x:\n- a\n+ b\n"), "if x:\n b\nif x:\n a\n"},
+	"so, and is retried":         {"if x:\n b\nif x:\n a\n", envelope("@@ if x:\n if x:\n- a\n+ b\n"), "applied"},
+	"its anchor's twin":          {"x\nx\n", envelope("@@ x\n-x\n+y\n"), "x\ny\n"},
+	"in the next function":       {"def a():\n 0\n\ndef b():\n 1\n", envelope("@@ def a():\n- 1\n+ 2\n"), "other block"},
+	"so, under a repeat":         {"int a()\n{\n 0\n}\nint b()\n{\n 1\n}\n", envelope("@@ int a()\n- 0\n+ 3\n@@ int a()\n- 1\n+ 2\n"), "other block"},
+	"in the next section":        {"[a]\nx=0\n[b]\nx=1\n", envelope("@@ [a]\n-x=1\n+x=2\n"), "other block"},
+	"a landmark, context":        {"def a():\n 0\ndef b():\n x\n 1\n", envelope("@@ def a():\n  x\n- 1\n+ 2\n"), "def a():\n 0\ndef b():\n x\n 2\n"},
+	"a landmark, no block":       {"import a\ndef b():\n 1\n", envelope("@@ import a\n- 1\n+ 2\n"), "import a\ndef b():\n 2\n"},
+	"a landmark statement":       {"if a:\n 0\nif b:\n 1\n", envelope("@@ if a:\n- 1\n+ 2\n"), "if a:\n 0\nif b:\n 2\n"},
+	"after a label":              {"func a(\n x,\n) {\nout:\n 1\n}\n", envelope("@@ func a(\n- 1\n+ 2\n"), "func a(\n x,\n) {\nout:\n 2\n}\n"},
+	"two places, one padded":     {"x \nm\nx\n", envelope("-x\n+y\n"), "many fits"},
+	"quotes the padding":         {"x\nm\nx \n", envelope("-x \n+y\n"), "x\nm\ny\n"},
+	"shifts with its anchor":     {"a:\n  b:\n    c: 1\n", envelope("@@ b:\n+  d: 2\n"), "a:\n  b:\n    d: 2\n    c: 1\n"},
+	"so, and is there":           {"a:\n  b:\n    d: 2\n    c: 1\n", envelope("@@ b:\n+  d: 2\n"), "applied"},
+	"at its true depth":          {"a:\n  b:\n    c: 1\n", envelope("@@ b:\n+    d: 2\n"), "a:\n  b:\n    d: 2\n    c: 1\n"},
+	"flush with its anchor":      {"f:\n  a\n  b\n", envelope("@@ a\n+x\n"), "f:\n  a\n  x\n  b\n"},
+	"after a block's end":        {"f:\n  a\ng:\n", envelope("@@ a\n+h:\n+  x\n"), "f:\n  a\nh:\n  x\ng:\n"},
+	"may split the block":        {"if a:\n  a\n  b\n", envelope("@@ a\n+else:\n+  x\n"), "depth"},
+	"one space deeper":           {"a:\n b: 1\n", envelope("@@\n b: 1\n+c: 2\n"), "a:\n b: 1\n c: 2\n"},
+	"after a comment's end":      {"/*\n */\n", envelope("@@\n */\n+int c;\n"), "/*\n */\nint c;\n"},
+	"added again, with more":     {"a\nx\n", envelope("-a\n+a\n+b\n"), "a\nb\nx\n"},
+	"retried, adds after":        {"a\nb\nx\n", envelope("-a\n+a\n+b\n"), "applied"},
+	"retried, adds before":       {"b\na\nx\n", envelope("-a\n+b\n+a\n"), "applied"},
+	"retried, wraps":             {"if b:\n  a\n", envelope("-a\n+if b:\n+  a\n"), "applied"},
+	"retried, indents":           {"  a\n", envelope("-a\n+  a\n"), "applied"},
+	"again, a deeper brace":      {"  a\n}\n", envelope("-  a\n+  a\n+  }\n"), "  a\n  }\n}\n"},
 	"inserted after":             {"a\nx\n", envelope(" a\n+x\n"), "applied"},
 	"inserted before":            {"x\na\n", envelope("+x\n a\n"), "applied"},
 	"inserted between":           {"a\nx\nb\n", envelope(" a\n+x\n b\n"), "applied"},

@@ -106,7 +106,7 @@ func (p *unifiedParser) plainFile() error {
 	}
 	// A file can really be dated at the epoch, as in a Nix store; it then has lines on that side.
 	lacks := func(sign byte) bool {
-		return len(f.Hunks) == 1 && !f.Hunks[0].has(sign) && len(f.Hunks[0].side(sign)) == f.Hunks[0].spare
+		return len(f.Hunks) == 1 && !f.Hunks[0].has(sign) && f.Hunks[0].height(sign) == f.Hunks[0].spare
 	}
 	switch {
 	case len(f.Hunks) == 0 && new != noFile:
