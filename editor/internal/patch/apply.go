@@ -172,8 +172,9 @@ func (f *File) newFile() ([]byte, error) {
 
 // quotesBOM reports whether the patch was made from the file's bytes, mark and all.
 func (f *File) quotesBOM() bool {
-	old := f.Hunks[0].side('-')
-	return len(old) > 0 && textfile.MarkOf(old[0]) == textfile.BOM && f.Hunks[0].OldStart == 0
+	h := &f.Hunks[0]
+	first := slices.IndexFunc(h.Lines, func(l Line) bool { return l.Sign != '+' })
+	return first >= 0 && textfile.MarkOf(h.Lines[first].Text) == textfile.BOM && h.OldStart == 0
 }
 
 // withoutBOM returns f for a text that does not start with the mark that f quotes.
@@ -200,7 +201,7 @@ type change struct {
 func (f *File) changes(d *document, fits []Fit) (all []change) {
 	for i, fit := range fits {
 		h, at := &fit.hunk, fit.Line
-		literal := !f.Envelope && f.knowsEndings(h) && d.verbatim(h.side('-'), at)
+		literal := !f.Envelope && f.knowsEndings(h) && d.holdsOldLines(h, at)
 		for rest := h.Lines; len(rest) > 0; {
 			n := slices.IndexFunc(rest, func(l Line) bool { return l.Sign == ' ' })
 			if n == 0 {
@@ -281,4 +282,6 @@ func dropLastNewline(d *document, edits []edit) []edit {
 	return edits
 }
 
-func speaksOfEnd(fit Fit) bool { return endsFile(fit.hunk.side('-')) || endsFile(fit.hunk.side('+')) }
+func speaksOfEnd(fit Fit) bool {
+	return slices.ContainsFunc(fit.hunk.Lines, func(l Line) bool { return !text.Ended(l.Text) })
+}

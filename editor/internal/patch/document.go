@@ -89,6 +89,20 @@ func (d *document) verbatim(lines [][]byte, at int) bool {
 	return true
 }
 
+// holdsOldLines is verbatim for the old lines of a hunk, without making a list of them.
+func (d *document) holdsOldLines(h *Hunk, at int) bool {
+	for _, l := range h.Lines {
+		if l.Sign == '+' {
+			continue
+		}
+		if !bytes.Equal(l.Text, d.line(at)) {
+			return false
+		}
+		at++
+	}
+	return true
+}
+
 // places yields each line from line from on at which lines stand, and by which pass.
 // lines must be one of a hunk's searches.
 func (d *document) places(lines [][]byte, from int) iter.Seq2[int, pass] {

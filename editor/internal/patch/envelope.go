@@ -174,7 +174,6 @@ func (s *source) addedLines(f *File, end int) error {
 	if _, ok := s.mark(eofMark); ok {
 		s.at++
 	}
-	// Nothing looks for a new file's lines, so one Line holds them all.
 	f.Hunks = []Hunk{{Lines: []Line{{'+', content[:meant]}}}}
 	return nil
 }

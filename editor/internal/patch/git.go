@@ -89,6 +89,7 @@ func (p *unifiedParser) gitBody(f File) (err error) {
 		p.at++
 		f.Binary, err = p.binary()
 	default:
+		p.creates = f.Op == Add
 		err = p.hunks(&f)
 	}
 	if err != nil {

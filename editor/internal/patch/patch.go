@@ -79,7 +79,7 @@ type Hunk struct {
 // A Line is one line of a hunk.
 type Line struct {
 	Sign byte   // ' ', '-' or '+'
-	Text []byte // with its ending, unless it is a file's last line and has none
+	Text []byte // with its ending, unless it is a file's last line and has none; all the lines of a new file may be one Text
 }
 
 // side returns the lines before the change (sign '-') or after it (sign '+').

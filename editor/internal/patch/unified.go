@@ -23,9 +23,10 @@ const (
 type unifiedParser struct {
 	*source
 	Options
-	commit int
-	files  []File
-	trees  map[string]bool // first folders that git's headers have shown to stand for the trees that were compared
+	commit  int
+	files   []File
+	creates bool            // the part that is being read has no old file
+	trees   map[string]bool // first folders that git's headers have shown to stand for the trees that were compared
 }
 
 // parseUnified reads a diff whose names start at the folder dir, or "".
@@ -101,6 +102,7 @@ func (p *unifiedParser) plainFile() error {
 		return err
 	}
 	p.at += 2
+	p.creates = old == noFile || saysAbsent(oldLabel)
 	if err := p.hunks(&f); err != nil {
 		return err
 	}
@@ -184,7 +186,10 @@ func (p *unifiedParser) hunk(f *File) (h Hunk, counted bool, err error) {
 			end++
 		}
 	}
-	for h.Lines = make([]Line, 0, end-p.at); p.at < end; p.at++ {
+	if p.creates && !p.Reverse && counted && old == (span{}) && p.starts(p.at, "+") {
+		h.Lines = []Line{p.joinAdded(end)}
+	}
+	for h.Lines = slices.Grow(h.Lines, end-p.at); p.at < end; p.at++ {
 		if line := p.At(p.at); line[0] != '\\' {
 			h.add(line)
 		} else if n := len(h.Lines); n > 0 {
@@ -203,6 +208,15 @@ func (p *unifiedParser) hunk(f *File) (h Hunk, counted bool, err error) {
 		f.suspectEnd = insideAddedLine
 	}
 	return h, counted, p.checkMarkers(&h)
+}
+
+// joinAdded reads a run of added lines of a new file. Nothing looks for those, so one Line holds them all.
+func (s *source) joinAdded(end int) Line {
+	joined := make([]byte, 0, s.Start(end)-s.Start(s.at)-(end-s.at))
+	for ; s.at < end && s.starts(s.at, "+"); s.at++ {
+		joined = append(joined, s.At(s.at)[1:]...)
+	}
+	return Line{'+', joined}
 }
 
 // checkMarkers refuses a line without a newline that is not the last of its side.
