@@ -112,3 +112,49 @@ func TestAfterIndent(t *testing.T) {
 		}
 	}
 }
+
+// The match stands at a depth of eight.
+func TestAfterIndentTellsAStepOutFromASlip(t *testing.T) {
+	for _, c := range []struct {
+		old, new string
+		ok       bool
+	}{
+		{"return 20", "base = 20\n    return base", false},
+		{"print(x)", "y = x\n\nprint(y)", false},
+		{"print(x)", "y = x\n\n# Show it.\nprint(y)", false},
+		{"start = 1", "start = 1\nend = 2", false},
+		{"start = 1", "start = 1\ndone(start)", false},
+		{"start: 1", "start: 1\nend: 2", false},
+		{"- x", "- x\n- y", false},
+		{"b: []", "b:\n- y", false},
+		{"    return 20", "    x = f(a,\n          b)\n    return x", false},
+		{"    return 20\n\nx = 1", "    base = 20\n    return base\n\nx = 1", false},
+		{"    return 20\n\n    def g():", "    base = 20\n    return base\n\n    def g():", false},
+		{"a()\n}", "a()\nb()\n}", false},
+
+		{"a()", "a()\n\n    def g(self):\n        b()", true},
+		{"a()", "a()\n\n    @cache(1)\n    def g(self):\n        b()", true},
+		{"a()", "a()\n    if b:\n        c()", true},
+		{"a()", "a()\n\n\nmain()", true},
+		{"a()", "a()\n        b()\n    c()", true},
+		{"a()", "a()\n    end\n", true},
+		{"a()", "a()\n    done <list\n", true},
+		{"a()", "x = f(a,\n      b)\n        c()", true},
+		{"a()", "x = \"\"\"\n            a\nb = 1\n\"\"\"", true},
+		{"b)", "b, c)\n    d()", true},
+		{"return 1", "return 1\n    return 0", true},
+		{"run: a", "run: a\n      - run: b", true},
+		{"a: 1", "a: 1\n    b: 2", true},
+		{"b: []", "b:\n        - y", true},
+		{"- x", "- x\n\nA new paragraph.", true},
+		{"a()\n    b()", "c()\n    d()\n    b()", true},
+		{"a()\n\nx = 1", "a()\n\ny = 2\nx = 1", true},
+		{"a()\n\nx = 1", "b()\nx = 1", true},
+		{"a()\n        b()", "a()\n    b()", true},
+	} {
+		skipped := "        "[len(indentOf([]byte(c.old))):]
+		if got, ok := AfterIndent(skipped, []byte(c.old), []byte(c.new)); ok != c.ok || ok && string(got) != c.new {
+			t.Errorf("%q to %q: got %q, %v", c.old, c.new, got, ok)
+		}
+	}
+}

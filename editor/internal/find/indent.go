@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"adze/editor/internal/text"
 )
 
 func blank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
@@ -150,75 +148,4 @@ func Reindent(new, old, matched []byte) ([]byte, bool) {
 		return new, true // it was written at the file's depth
 	}
 	return s.applyAll(written)
-}
-
-// SkippedIndent returns the white space between the start of a line and offset, or "" if anything else stands there.
-func SkippedIndent(body []byte, offset int) string {
-	const deepest = 256 // keeps many matches in one run of spaces linear
-	start := offset
-	for start > 0 && offset-start < deepest && (body[start-1] == ' ' || body[start-1] == '\t') {
-		start--
-	}
-	if start > 0 && body[start-1] != '\n' {
-		return ""
-	}
-	return string(body[start:offset])
-}
-
-// AfterIndent returns the new text for an exact match that starts after skipped, a part of
-// its line's indent. The first new line gains that part, and the later ones do not. They are
-// shifted too if they were plainly written at the first one's depth, and left if they were
-// written at the file's. It fails where they look too shallow and the text does not say.
-func AfterIndent(skipped string, old, new []byte) ([]byte, bool) {
-	first, rest, _ := bytes.Cut(new, []byte(text.LF))
-	_, oldRest, _ := bytes.Cut(old, []byte(text.LF))
-	if skipped == "" || blank(rest) || blank(first) || blank(old) || !blank(oldRest) { // later old lines show the file's depth
-		return new, true
-	}
-	later := split(rest)
-	at := slices.IndexFunc(later, func(line []byte) bool { return !blank(line) })
-	own, next := indentOf(first), indentOf(later[at])
-	full := skipped + own
-	tooShallow := len(next) < len(full)
-	if opensBlock(first) && !continuesBlock(later[at]) {
-		tooShallow = len(next) <= len(full)
-	}
-	switch {
-	case !tooShallow:
-		return new, true
-	case indentOf(old) == "":
-		// Quoted from its first word, the old text says nothing of depth, and a later line may really step out.
-		stepsOut := at > 0 || continuesBlock(later[at]) || next != ""
-		return new, stepsOut && (!opensBlock(first) || continuesBlock(later[at]))
-	case slices.ContainsFunc(indents(later), func(indent string) bool { return !strings.HasPrefix(indent, indentOf(old)) }):
-		return nil, false
-	case next == own || opensBlock(first) && len(next) > len(own):
-		shifted, _ := Shift{add: skipped}.applyAll(later)
-		return slices.Concat(first, []byte(text.LF), shifted), at == 0 || opensBlock(first)
-	}
-	return nil, false
-}
-
-// opensBlock reports whether a line of code is one that deeper lines follow. A label or a comment that ends in a colon is not.
-func opensBlock(line []byte) bool {
-	line = bytes.TrimSpace(line)
-	if bytes.HasSuffix(line, []byte(":")) {
-		return startsWithWord(line, "if", "elif", "else", "for", "while", "with", "try", "except", "finally", "def", "class", "async") || !bytes.Contains(line, []byte(" "))
-	}
-	return bytes.ContainsAny(line[len(line)-1:], "{[(")
-}
-
-// continuesBlock reports whether a line is one that stands at the depth of its block's first line, or at the margin.
-func continuesBlock(line []byte) bool {
-	line = bytes.TrimSpace(line)
-	return bytes.ContainsAny(line[:1], "}])") || bytes.HasPrefix(line, []byte("</")) || bytes.HasPrefix(line, []byte("- ")) ||
-		startsWithWord(line, "else", "elif", "except", "finally", "case", "default", "end", "fi", "done", "esac", "#if", "#ifdef", "#ifndef", "#else", "#endif")
-}
-
-func startsWithWord(line []byte, words ...string) bool {
-	end := bytes.IndexAny(line, " \t:(")
-	if end < 0 {
-		end = len(line)
-	}
-	return slices.Contains(words, string(line[:end]))
 }
