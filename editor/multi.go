@@ -129,7 +129,7 @@ func replaceIndexed(index *find.Index, replacers []*replacer) (_ []byte, t tally
 	for i, r := range replacers {
 		part := index.Excerpt(i)
 		p, err := r.rehearse(part.Text)
-		if err != nil || part.CutsLines && (p.loose != nil || index.HasCR) { // an error's lines are those of the whole text
+		if err != nil || part.CutsLines && p.loose != nil { // an error's lines are those of the whole text
 			part = index.Whole()
 			p, err = r.rehearse(part.Text)
 		}

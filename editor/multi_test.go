@@ -14,6 +14,9 @@ func TestIndexedReplacementsAreMadeInTurn(t *testing.T) {
 		ending := []string{"\n", "\r\n", ";"}[round%3]
 		var b strings.Builder
 		for i := range 1200 {
+			if ending == ";" && i%400 == 399-round { // long lines with endings of both kinds
+				b.WriteString([]string{"\n", "\r\n"}[random.IntN(2)])
+			}
 			fmt.Fprintf(&b, "%sv%d = %d%s", strings.Repeat("  ", random.IntN(3)), i, random.IntN(50), ending)
 		}
 		original := []byte(b.String())

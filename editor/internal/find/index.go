@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"adze/editor/internal/rope"
+	"adze/editor/internal/text"
 )
 
 const (
@@ -23,7 +24,6 @@ const (
 // marks where that stands. After a splice only the new bytes are looked through again.
 type Index struct {
 	*rope.Rope
-	HasCR bool // the text may hold one, so a line's ending cannot be told without seeing it
 
 	olds   [][]byte
 	grams  []gram // of each old text; of size 0 for one that is all white space
@@ -58,7 +58,7 @@ func keyOf(b []byte, size int) uint64 {
 
 // NewIndex returns an index of body for these old texts.
 func NewIndex(body []byte, olds [][]byte) *Index {
-	x := &Index{Rope: rope.New(body), HasCR: bytes.IndexByte(body, '\r') >= 0, olds: olds, grams: make([]gram, len(olds))}
+	x := &Index{Rope: rope.New(body), olds: olds, grams: make([]gram, len(olds))}
 	for i, old := range olds {
 		longest := 0
 		for line := range bytes.Lines(old) {
@@ -116,7 +116,6 @@ func (x *Index) Splice(start, end int, text []byte) {
 	from, to := x.Rope.Splice(start, end, text)
 	from, to = max(from-maxGram, 0), min(to+maxGram, x.Len())
 	x.mark(x.Slice(from, to), from)
-	x.HasCR = x.HasCR || bytes.IndexByte(text, '\r') >= 0
 }
 
 // An Excerpt is a copy of some parts of a text. A NUL, which no match holds, stands where a part was left out.
@@ -155,7 +154,7 @@ func (x *Index) Excerpt(i int) *Excerpt {
 		e.CutsLines = e.CutsLines || from < start-reach || to > end+reach
 		from, to = max(from, start-reach, copied), min(to, end+reach)
 		if from > copied {
-			e.Text = append(e.Text, 0)
+			x.leaveOut(e, copied)
 		}
 		e.parts = append(e.parts, part{len(e.Text), from})
 		e.Text, copied = x.Append(e.Text, from, to), max(to, copied)
@@ -163,8 +162,21 @@ func (x *Index) Excerpt(i int) *Excerpt {
 			e.parts = e.parts[:len(e.parts)-1]
 		}
 	}
-	if copied < x.Len() {
-		e.Text = append(e.Text, 0)
+	if copied < x.Len() || e.CutsLines {
+		x.leaveOut(e, copied)
 	}
 	return e
+}
+
+// leaveOut marks a gap in e that starts at offset. A line that it cuts keeps its ending, which new lines take.
+func (x *Index) leaveOut(e *Excerpt, offset int) {
+	e.Text = append(e.Text, 0)
+	if !e.CutsLines {
+		return
+	}
+	end := x.LineStart(min(x.LineAt(offset)+1, x.Newlines())) // a last line without one goes by the line before
+	if end >= len(text.CRLF) && string(x.Slice(end-len(text.CRLF), end)) == text.CRLF {
+		e.Text = append(e.Text, '\r')
+	}
+	e.Text = append(e.Text, '\n', 0)
 }
