@@ -17,10 +17,10 @@ import (
 	"adze/internal/base/textfile"
 )
 
-// Decode reads a tool's arguments into the struct T. Its error names the parameter at fault, and the form that it takes.
+// Decode reads a tool's arguments into the struct T. Its error names each parameter at fault, and the form that it takes.
 func Decode[T any](input []byte, spelling Spelling) (T, error) {
 	var args T
-	d, target := decoder{spelling}, reflect.ValueOf(&args).Elem()
+	d, target := &decoder{spelling: spelling}, reflect.ValueOf(&args).Elem()
 	input, _ = textfile.Decode(input)
 	if start := bytes.TrimSpace(input); len(start) > 0 && start[0] == '"' && utf8.Valid(start) {
 		var inner string
@@ -48,12 +48,26 @@ func Decode[T any](input []byte, spelling Spelling) (T, error) {
 		}
 		return args, fault.New(fault.Invalid, "The arguments %s. Send %s.", why, d.form(target.Type()))
 	}
-	return args, d.object(target, members, "")
+	d.object(target, members, "")
+	if d.mistakes != nil {
+		return args, fault.New(fault.Invalid, "%s", strings.Join(d.mistakes, " "))
+	}
+	return args, nil
 }
 
-type decoder struct{ spelling Spelling }
+type decoder struct {
+	spelling Spelling
+	mistakes []string // told together, so that one more call can fix them all
+}
 
-func (d decoder) form(t reflect.Type) string { return schemaOf(t, d.spelling).form() }
+func (d *decoder) report(format string, args ...any) {
+	const most = 8
+	if len(d.mistakes) < most {
+		d.mistakes = append(d.mistakes, fmt.Sprintf(format, args...))
+	}
+}
+
+func (d *decoder) form(t reflect.Type) string { return schemaOf(t, d.spelling).form() }
 
 func fold(name string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
@@ -72,7 +86,7 @@ func (f *field) answersTo(name string) bool {
 func blank(raw json.RawMessage) bool { return string(raw) == "null" || string(raw) == `""` }
 
 // object fills the struct target. prefix is its own place among the arguments.
-func (d decoder) object(target reflect.Value, members map[string]json.RawMessage, prefix string) error {
+func (d *decoder) object(target reflect.Value, members map[string]json.RawMessage, prefix string) {
 	fields := fieldsOf(target.Type(), d.spelling)
 	chosen := make([]string, len(fields)) // the member that each field gets
 	var unknown []string
@@ -86,19 +100,19 @@ func (d decoder) object(target reflect.Value, members map[string]json.RawMessage
 		case chosen[i] == "" || blank(members[chosen[i]]):
 			chosen[i] = name
 		case !bytes.Equal(raw, members[chosen[i]]):
-			return fault.New(fault.Invalid, "`%s%s` and `%[1]s%[3]s` are the same parameter, with different values. Send one of them.", prefix, chosen[i], name)
+			d.report("`%s%s` and `%[1]s%[3]s` are the same parameter, with different values. Send one of them.", prefix, chosen[i], name)
 		}
 	}
 	if len(unknown) == 1 {
-		return fault.New(fault.Invalid, "There is no parameter %s. Send %s.", unknown[0], d.form(target.Type()))
+		d.report("There is no parameter %s. Send %s.", unknown[0], d.form(target.Type()))
 	} else if len(unknown) > 1 {
-		return fault.New(fault.Invalid, "There are no parameters %s. Send %s.", strings.Join(unknown, ", "), d.form(target.Type()))
+		d.report("There are no parameters %s. Send %s.", strings.Join(unknown, ", "), d.form(target.Type()))
 	}
 	for i, f := range fields {
 		raw := members[chosen[i]]
 		if chosen[i] == "" || blank(raw) && f.Type != reflect.TypeFor[*string]() {
-			if f.required {
-				return fault.New(fault.Invalid, "Parameter `%s%s` is required: %s.", prefix, f.name, d.fieldForm(f))
+			if f.required && unknown == nil { // else the object's form has been given
+				d.report("Parameter `%s%s` is required: %s.", prefix, f.name, d.fieldForm(f))
 			}
 			continue
 		}
@@ -106,21 +120,17 @@ func (d decoder) object(target reflect.Value, members map[string]json.RawMessage
 			raw = strconv.AppendQuote(nil, string(raw))
 		}
 		value, name := target.FieldByIndex(f.Index), prefix+chosen[i]
-		err := d.value(value, raw, name)
-		if errors.Is(err, errForm) || err == nil && !f.allows(reflect.Indirect(value)) {
-			return fault.New(fault.Invalid, "Parameter `%s` must be %s, not %s.", name, d.fieldForm(f), clip(string(raw)))
-		} else if err != nil {
-			return err
+		if err := d.value(value, raw, name); err != nil || !f.allows(reflect.Indirect(value)) {
+			d.report("Parameter `%s` must be %s, not %s.", name, d.fieldForm(f), clip(string(raw)))
 		}
 	}
-	return nil
 }
 
 func (f *field) allows(value reflect.Value) bool {
 	return (len(f.enum) == 0 || slices.Contains(f.enum, value.String())) && (f.min == nil || value.Convert(reflect.TypeFor[float64]()).Float() >= float64(*f.min))
 }
 
-func (d decoder) fieldForm(f field) string {
+func (d *decoder) fieldForm(f field) string {
 	switch {
 	case len(f.enum) > 0:
 		return "one of " + strings.Join(f.enum, ", ")
@@ -141,7 +151,7 @@ func clip(text string) string {
 // errForm is a value of the wrong form. Whoever knows the parameter words it.
 var errForm = errors.New("wrong form")
 
-func (d decoder) value(target reflect.Value, raw json.RawMessage, name string) error {
+func (d *decoder) value(target reflect.Value, raw json.RawMessage, name string) error {
 	if target.Type() == reflect.TypeFor[Ignored]() {
 		return nil
 	}
@@ -182,12 +192,12 @@ func (d decoder) value(target reflect.Value, raw json.RawMessage, name string) e
 		if json.Unmarshal([]byte(text), &members) != nil {
 			return errForm
 		}
-		return d.object(target, members, name+".")
+		d.object(target, members, name+".")
 	}
 	return nil
 }
 
-func (d decoder) list(target reflect.Value, raw json.RawMessage, text, name string) error {
+func (d *decoder) list(target reflect.Value, raw json.RawMessage, text, name string) error {
 	var items []json.RawMessage
 	// One item stands for the list of it, even a string such as the glob [12].
 	if json.Unmarshal([]byte(text), &items) != nil || raw[0] == '"' && target.Type() == reflect.TypeFor[[]string]() && json.Unmarshal([]byte(text), new([]string)) != nil {

@@ -69,6 +69,15 @@ func TestDecodeNamesTheParameterAndItsForm(t *testing.T) {
 	}
 }
 
+func TestDecodeNamesAllMistakesAtOnce(t *testing.T) {
+	_, err := Decode[sample]([]byte(`{"path":"f","limt":1,"all":2,"edits":[{"old_string":"a","x":1},{}]}`), SnakeCase)
+	for _, want := range []string{"`limt`", "`all`", "`edits[0].x`", "`edits[1].old_string`"} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got error %v, want one with %s", err, want)
+		}
+	}
+}
+
 func TestSchemaHasTheDocumentedFieldsInOrder(t *testing.T) {
 	const want = `{"type":"object","properties":{"filePath":{"type":"string","description":"A \u003cfile\u003e."},` +
 		`"text":{"type":"string","description":"Text."},"limit":{"type":"integer","description":"Limit."}},"required":["filePath"]}`
