@@ -168,6 +168,9 @@ func (c *Change) Step(d Direction, name string) error {
 			}
 		}
 	}
+	if len(c.order) == 0 {
+		c.notes = append(c.notes, fmt.Sprintf("Something else has already removed or replaced all that there was to %s of the %s (%s), so nothing was changed, and it is no longer listed.", d, r.Command, journal.Names(plan.Files)))
+	}
 	plan.Files, plan.NoUndo, plan.Session = nil, c.opts.NoUndo, cmp.Or(c.opts.Session, r.Session)
 	c.plan = *plan
 	return nil
@@ -223,6 +226,7 @@ func Interrupted(paths ...string) (warnings []string) {
 }
 
 // Settle takes back the changes that were cut short in the trees of the folders dirs, and tells notify what it does.
+// A repository further down is another project, so of that it only warns.
 func Settle(ctx context.Context, ws *workspace.Workspace, dirs []string, notify func(string)) error {
 	c, err := Begin(ctx, ws, Options{Notify: notify})
 	if err != nil {
@@ -235,6 +239,10 @@ func Settle(ctx context.Context, ws *workspace.Workspace, dirs []string, notify 
 	}
 	if len(c.recovery.Stuck) > 0 {
 		notify("A change here was interrupted, and cannot be taken back from here, so its files may be half changed.")
+		return err
+	}
+	for _, warning := range Interrupted(dirs...) {
+		notify(warning)
 	}
 	return err
 }

@@ -59,15 +59,16 @@ func (s *Session) connect(call *Call) (*link, error) {
 func (s *Session) connectPrivate(call *Call) (*link, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l, err := s.dialPrivate()
+	conn, err := s.dialPrivate()
 	if errors.Is(err, daemon.ErrAbsent) {
 		if s.control, err = call.startKeeper(keeper.Private); err == nil {
-			l, err = s.dialPrivate()
+			conn, err = s.dialPrivate()
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	l := newLink(conn)
 	if s.lost {
 		l.newShell, s.lost = keeperLost, false
 	}
@@ -76,20 +77,24 @@ func (s *Session) connectPrivate(call *Call) (*link, error) {
 
 // dial returns a link to the session's keeper, or daemon.ErrAbsent.
 func (s *Session) dial() (*link, error) {
-	if s.options.Mode == keeper.Private {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return s.dialPrivate()
-	}
-	conn, err := daemon.Dial(s.options.Socket)
+	conn, err := s.dialConn()
 	if err != nil {
 		return nil, err
 	}
 	return newLink(conn), nil
 }
 
+func (s *Session) dialConn() (*net.UnixConn, error) {
+	if s.options.Mode != keeper.Private {
+		return daemon.Dial(s.options.Socket)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dialPrivate()
+}
+
 // dialPrivate hands the keeper one end of a new connection. The caller holds mu.
-func (s *Session) dialPrivate() (*link, error) {
+func (s *Session) dialPrivate() (*net.UnixConn, error) {
 	if s.control == nil {
 		return nil, daemon.ErrAbsent
 	}
@@ -105,5 +110,5 @@ func (s *Session) dialPrivate() (*link, error) {
 		s.control, s.lost = nil, true
 		return nil, daemon.ErrAbsent
 	}
-	return newLink(conn), nil
+	return conn, nil
 }

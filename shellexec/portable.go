@@ -89,6 +89,9 @@ func (s *Session) Run(ctx context.Context, call Call) ([]Outcome, error) {
 	return Run(ctx, call)
 }
 
+// Dir is "", since no shell lasts.
+func (*Session) Dir() string { return "" }
+
 // RunKeeper fails, since this system has no keepers.
 func RunKeeper([]string) error { return unsupported("a lasting shell") }
 

@@ -114,6 +114,18 @@ func (s *Session) withKeeper(ctx context.Context, call *Call, use func(*link) er
 	}
 }
 
+// Dir returns the folder where the session's shell is, or "" if there is no shell or it does not answer.
+func (s *Session) Dir() string {
+	conn, err := s.dialConn()
+	if err != nil {
+		return ""
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	state, _ := wire.Ask(conn, wire.Status)
+	return string(state.Dir)
+}
+
 func (s *Session) errStuck() error {
 	return fault.New(fault.Timeout, "session %s does not answer; kill its %s process", s.options.Name, KeeperName)
 }

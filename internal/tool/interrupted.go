@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 
@@ -23,23 +22,20 @@ func (env *Env) Notify(notice string) {
 	}
 }
 
+// A placed request works somewhere other than its paths say.
+type placed interface{ Places(*Env) []string }
+
 // meetInterrupted deals with a change that was killed half way, in the tree where a request works. A command
-// must not run in such a tree, so that is first made whole. A tool that only reads changes nothing, and warns.
+// must not run in such a tree, so that is first made whole. A call that only reads changes nothing, and warns.
 func meetInterrupted[Req any](ctx context.Context, env *Env, effect Effect, req Req) error {
+	if r, ok := any(req).(harmless); ok && effect == Writes && r.ReadsOnly() {
+		effect = Reads
+	}
 	if effect != Reads && effect != Runs || !editor.Unsettled() {
 		return nil
 	}
-	var places struct {
-		Path Strings `json:"path"`
-		Cwd  string  `json:"cwd"`
-	}
-	text, _ := hook.Encode(req)       // requests are made to be encoded
-	_ = json.Unmarshal(text, &places) // one that names no place works in the workspace's folder
-	if effect == Runs || len(places.Path) == 0 {
-		places.Path = Strings{cmp.Or(places.Cwd, ".")}
-	}
 	var paths []string
-	for _, name := range places.Path {
+	for _, name := range placesOf(env, req) {
 		if p, err := env.Workspace.Resolve(name); err == nil {
 			paths = append(paths, p.Real)
 		}
@@ -51,4 +47,20 @@ func meetInterrupted[Req any](ctx context.Context, env *Env, effect Effect, req 
 		env.Notify(warning)
 	}
 	return nil
+}
+
+// placesOf returns the files and folders where a request works. One that names none works in the workspace's folder.
+func placesOf(env *Env, req any) []string {
+	if r, ok := req.(placed); ok {
+		return r.Places(env)
+	}
+	var named struct {
+		Path Strings `json:"path"`
+	}
+	text, _ := hook.Encode(req) // requests are made to be encoded
+	_ = json.Unmarshal(text, &named)
+	if len(named.Path) == 0 {
+		return []string{"."}
+	}
+	return named.Path
 }

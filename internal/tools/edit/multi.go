@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,6 +22,14 @@ type MultiRequest struct {
 	Flags
 	Path  string `json:"path,omitempty"` // of the edits that name none
 	Edits []Edit `json:"edits"`
+}
+
+// Places returns the files that the edits are aimed at.
+func (r MultiRequest) Places(*tool.Env) (paths []string) {
+	for _, e := range r.Edits {
+		paths = append(paths, cmp.Or(e.Path, r.Path))
+	}
+	return slices.Compact(paths)
 }
 
 // An Edit is one replacement of several.

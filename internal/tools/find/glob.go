@@ -232,6 +232,15 @@ func globStart(env *tool.Env, req *GlobRequest) (walker.Operand, string, error) 
 	return walker.Operand{Path: dir, Bare: req.Path == "" && dir == "."}, rest, nil
 }
 
+// Places returns the folder where the search starts, which the pattern may name.
+func (r GlobRequest) Places(env *tool.Env) []string {
+	operand, _, err := globStart(env, &r)
+	if err != nil {
+		return nil
+	}
+	return []string{operand.Path}
+}
+
 // descend follows the parts of an absolute or climbing pattern for as long as they name folders.
 func descend(env *tool.Env, dir, pattern string) (reached, rest string, err error) {
 	if filepath.IsAbs(pattern) {

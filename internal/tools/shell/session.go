@@ -29,6 +29,20 @@ func sessionShell(env *tool.Env) (*shellexec.Session, error) {
 	return shellexec.Named(dir, env.Config.Session, shellIdle), nil
 }
 
+// Places returns the folder where the commands start, which in a session is where the last one left the shell.
+func (r Request) Places(env *tool.Env) []string {
+	if r.Cwd != "" {
+		return []string{r.Cwd}
+	}
+	places := []string{"."}
+	if session, _ := sessionShell(env); session != nil && !r.NoSession { // run reports the error
+		if dir := session.Dir(); dir != "" {
+			places = append(places, dir)
+		}
+	}
+	return places
+}
+
 // jobHolder returns the session, or outside one the holder of the folder's jobs.
 func jobHolder(env *tool.Env) (*shellexec.Session, error) {
 	if session, err := sessionShell(env); session != nil || err != nil {
