@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+
 	"adze/editor/internal/journal"
 	"adze/editor/internal/notebook"
 	"adze/editor/internal/text"
@@ -16,15 +18,17 @@ import (
 
 // An inspector refuses the changes to one text that would garble it, unless they are forced.
 type inspector struct {
-	name   string
-	vet    *vet.File   // nil unless the new text is a model's
-	legacy func() bool // the text is not UTF-8, and no encoding was named
+	name        string
+	vet         *vet.File   // nil unless the new text is a model's
+	legacy      func() bool // the text is not UTF-8, and no encoding was named
+	undecodable func() bool // the file has bytes that read shows as U+FFFD, even if an encoding was named
 }
 
 func (c *Change) inspect(name string, body []byte) *inspector {
 	i := &inspector{name: name, legacy: sync.OnceValue(func() bool {
 		return !c.opts.Force && c.opts.Encoding == nil && !utf8.Valid(body) && !text.Binary(body)
 	})}
+	i.undecodable = sync.OnceValue(func() bool { return !utf8.Valid(body) && !text.Binary(body) })
 	if c.guardsModel() {
 		i.vet = vet.NewFile(body)
 	}
@@ -63,13 +67,44 @@ func (i *inspector) refuse(found *vet.Finding) error {
 
 // checkAdded refuses to put UTF-8 beyond ASCII into a text of another encoding. Bytes that are not UTF-8 are taken to be in the file's own.
 func (i *inspector) checkAdded(old, new []byte) error {
-	if !addsNonASCII(old, new) || !utf8.Valid(new) || !i.legacy() {
+	if !addsNonASCII(old, new) || !utf8.Valid(new) {
 		return nil
 	}
-	if bytes.ContainsRune(new, utf8.RuneError) {
+	switch replaced := bytes.Contains(new, []byte(string(utf8.RuneError))); {
+	case replaced && i.legacy():
 		return i.errEncoding("the new text holds U+FFFD, which read shows in place of the file's own bytes")
+	case i.legacy():
+		return i.errEncoding("the new text is not all ASCII")
+	case replaced && i.vet != nil && i.undecodable():
+		return i.refuse(&vet.Finding{What: "holds U+FFFD, which read shows for bytes that are not valid in the named encoding", Advice: "check that it is the file's encoding"})
 	}
-	return i.errEncoding("the new text is not all ASCII")
+	return nil
+}
+
+// decodes reports whether all of content is valid in the encoding.
+func decodes(content []byte, named encoding.Encoding) bool {
+	body, _, err := textfile.DecodeAs(content, named)
+	return err == nil && (utf8.Valid(body) || text.Binary(body))
+}
+
+// checkWide refuses a model's overwrite of a text that would pass for a binary file, and so lose its encoding.
+func (c *Change) checkWide(name string, content []byte) error {
+	const headSize = 512
+	if !c.guardsModel() {
+		return nil
+	}
+	if isUTF32(content) {
+		return fault.New(fault.Invalid, "%s is UTF-32, which cannot be written, so nothing was changed; convert it with iconv first; to overwrite it in another encoding, pass --force", name)
+	}
+	if label := textfile.UnmarkedUTF16(content[:min(len(content), headSize)]); label != "" && c.opts.Encoding == nil {
+		return fault.New(fault.Invalid, "%s may be UTF-16 without a byte-order mark, so nothing was changed; to keep it so, set --encoding to %s; to make it UTF-8, pass --force", name, label)
+	}
+	return nil
+}
+
+// isUTF32 reports whether content starts with the byte-order mark of UTF-32.
+func isUTF32(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(content, []byte("\x00\x00\xfe\xff"))
 }
 
 // addsNonASCII reports whether new has bytes beyond ASCII besides those that it keeps of old.
@@ -123,8 +158,8 @@ func (c *Change) checkNotebook(f *file) error {
 	if !c.guardsModel() || !notebook.Named(f.Path.Real) || f.After.Kind != journal.Regular || f.from != nil || len(f.After.Data) == 0 && !f.Before.Exists() {
 		return nil
 	}
-	_, err := notebook.Parse(textfile.TrimBOM(f.After.Data))
-	if err == nil || len(f.Before.Data) > 0 && c.cells(f, textfile.TrimBOM(f.Before.Data)) == nil {
+	err := notebook.CheckChange(textfile.TrimBOM(f.Before.Data), textfile.TrimBOM(f.After.Data))
+	if err == nil {
 		return nil
 	}
 	return fault.New(fault.Invalid, "%s would not be a valid notebook (%w), so nothing was changed; to change a cell, replace a part of its source; to write it all the same, pass --force", f.Path.Given, err)

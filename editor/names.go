@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"adze/internal/base/fault"
 	"adze/internal/base/lookalike"
@@ -48,12 +49,17 @@ func (c *Change) lookalikesIn(dir string) map[string]string {
 }
 
 // adviseOn says what to write in place of path, if its part name is a URL's scheme or something that a shell
-// would expand. It is "" for any other. Web frameworks name files and folders $slug, so a variable is in capitals.
+// would expand. It is "" for any other. Web frameworks name files and folders $slug, so a variable is in capitals,
+// or is bracketed and stands first, where only a folder's path makes sense.
 func adviseOn(path, name string, isFolder bool) string {
 	_, rest, _ := strings.Cut(path, name)
 	variable := strings.Trim(name, "${}%()")
 	isVariable := strings.HasPrefix(name, "$") || len(name) > 2 && name[0] == '%' && strings.HasSuffix(name, "%")
+	isFirst := strings.HasPrefix(strings.TrimPrefix(path, "./"), name)
+	isBracketed := strings.HasPrefix(name, "${") || strings.HasPrefix(name, "$(") || name[0] == '`' || isVariable && name[0] == '%'
 	switch {
+	case startsWithDrive(name) && (isFolder || len(name) > len("C:")):
+		return "this system has no drive letters, so give a path of its own"
 	case isVariable && variable == "HOME":
 		return "variables are not expanded, so write ~" + rest
 	case !isFolder:
@@ -65,10 +71,16 @@ func adviseOn(path, name string, isFolder bool) string {
 		return "give a path in place of the URL"
 	case strings.HasSuffix(name, ":") && strings.HasPrefix(rest, "//"):
 		return "give a path in place of the URL"
-	case isVariable && variable != "" && variable == strings.ToUpper(variable), strings.HasPrefix(name, "$env:"):
+	case isVariable && variable != "" && variable == strings.ToUpper(variable), isBracketed && isFirst, strings.HasPrefix(name, "$env:"):
 		return "variables are not expanded, so write the path out"
 	case len(name) > 1 && name[0] == '~' && strings.HasPrefix(path, name):
 		return "only ~/ is expanded, so write the path out"
 	}
 	return ""
+}
+
+// startsWithDrive reports whether name is C:, or starts as C:\ does.
+func startsWithDrive(name string) bool {
+	drive, _, _ := strings.Cut(name, `\`)
+	return len(drive) == 2 && drive[1] == ':' && unicode.IsLetter(rune(drive[0]))
 }

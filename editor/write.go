@@ -65,8 +65,11 @@ func (c *Change) stored(f *file, old journal.State, content []byte) ([]byte, err
 			return nil, err
 		}
 	}
+	if err := c.checkWide(name, old.Data); err != nil {
+		return nil, err
+	}
 	body, form := textfile.Decode(old.Data)
-	if text.Binary(body) && !form.Converted() {
+	if text.Binary(body) && !form.Converted() || isUTF32(old.Data) {
 		body, form = nil, textfile.Form{}
 	}
 	if !form.Marked() && c.opts.Encoding != nil { // the old bytes need not be valid in it, since all of them go
@@ -77,7 +80,9 @@ func (c *Change) stored(f *file, old journal.State, content []byte) ([]byte, err
 		content = textfile.TrimBOM(content)
 	}
 	if c.opts.Agent {
-		if err := c.inspect(name, body).checkWhole(content); err != nil {
+		inspector := c.inspect(name, body)
+		inspector.undecodable = func() bool { return !decodes(old.Data, c.opts.Encoding) }
+		if err := inspector.checkWhole(content); err != nil {
 			return nil, err
 		}
 		content = withEndingsOf(body, content)

@@ -29,7 +29,7 @@ type cell struct {
 	spellings  map[string]json.RawMessage // of its lines, so that those that stay keep their escapes
 }
 
-// Parse reads a notebook, and says why Jupyter would refuse one that is not valid.
+// Parse reads a notebook as far as is needed to find its cells' sources.
 func Parse(body []byte) (*Notebook, error) {
 	var shape struct {
 		Cells []struct {

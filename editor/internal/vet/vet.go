@@ -13,7 +13,6 @@ package vet
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"sync"
 	"unicode/utf8"
 
@@ -30,109 +29,103 @@ type Finding struct{ What, Advice string }
 // one of them is suspect, and then once, so that many edits do not each cost a pass.
 type File struct {
 	body     []byte
-	numbered func() bool
+	size     func() int // as typed: without CRs, and the white space around it
+	lines    func() int
 	binary   func() bool
+	numbers  func() numbering
+	tagged   func() bool            // it has the tags that read puts around a listing
 	cutEnds  func() map[string]bool // how each long line ends once it is cut
-	known    map[string]bool        // whether it holds a suspect line
+	suspects func() map[string]bool // the keys of its own lines that would be suspect
 }
 
 // NewFile returns a File for the decoded text body, which is empty for a new file.
 func NewFile(body []byte) *File {
-	return &File{
-		body: body, known: map[string]bool{},
-		numbered: sync.OnceValue(func() bool { numbered, _ := countNumbered(body); return numbered > 0 }),
-		binary:   sync.OnceValue(func() bool { return text.Binary(body) }),
-		cutEnds:  sync.OnceValue(func() map[string]bool { return cutEnds(body) }),
+	f := &File{
+		body:    body,
+		size:    sync.OnceValue(func() int { return typedSize(body) }),
+		lines:   sync.OnceValue(func() int { return text.Count(body) }),
+		binary:  sync.OnceValue(func() bool { return text.Binary(body) }),
+		numbers: sync.OnceValue(func() numbering { return numberingOf(body) }),
+		tagged:  sync.OnceValue(func() bool { return bytes.Contains(body, []byte(openTag)) || bytes.Contains(body, []byte(closeTag)) }),
+		cutEnds: sync.OnceValue(func() map[string]bool { return cutEnds(body) }),
 	}
+	f.suspects = sync.OnceValue(f.ownSuspects)
+	return f
+}
+
+func typedSize(b []byte) int {
+	b = bytes.TrimSpace(b)
+	return len(b) - bytes.Count(b, []byte("\r"))
 }
 
 // Whole checks a text that is to be all of the file.
-func (f *File) Whole(new []byte) *Finding {
-	if escapedNewlines(new) && !escapedNewlines(f.body) {
-		return &Finding{`is one line, with \n where its lines should end`, "send real newlines"}
-	}
-	return f.Part(f.body, new)
-}
+func (f *File) Whole(new []byte) *Finding { return f.Part(f.body, new) }
 
 // Part checks a text that is to take the place of old.
 func (f *File) Part(old, new []byte) *Finding {
-	if text.Binary(new) && !f.binary() {
+	switch {
+	case escapedNewlines(new, old) && typedSize(old) >= f.size() && !escapedNewlines(old, nil):
+		return &Finding{`is one line, with \n where its lines should end`, "send real newlines"}
+	case text.Binary(new) && !f.binary():
 		return &Finding{"holds a NUL byte, which would make the file binary", `if the escape was meant, write its backslash too, as in \\0`}
-	}
-	if numbered, all := countNumbered(new); 2*numbered > all && !f.numbered() {
+	case f.isListing(new):
 		return &Finding{"holds the line numbers of a listing, which are not in the file", "leave them out"}
+	case isFramed(new) && !f.tagged():
+		return &Finding{"holds " + openTag + " or " + closeTag + ", which read puts around a file", "leave them out"}
 	}
-	shrinks := sync.OnceValue(func() bool { return text.Count(old) >= 6 && 2*text.Count(new) < text.Count(old) })
+	return f.checkLines(old, new)
+}
+
+func (f *File) checkLines(old, new []byte) *Finding {
+	evidence := sync.OnceValue(func() doubt { return dispelled(text.Count(old), text.Count(new)) })
+	var previous []byte
 	for line := range bytes.Lines(new) {
 		line = bytes.TrimSpace(line)
-		var found *Finding
-		switch {
-		case isFrame(line):
-			found = &Finding{fmt.Sprintf("holds %.80q, which is a note of read and not a part of the file", line), "leave it out"}
-		case f.isCut(line):
-			found = &Finding{fmt.Sprintf("holds a line (%.40q) that was cut short when it was shown", line), "change a part of that line with an edit, so that the rest of it stays"}
-		case isPlaceholder(line) || isBareEllipsis(line) && shrinks():
-			found = &Finding{fmt.Sprintf("holds %.80q in place of code that was left out", line), "send that code in full, or edit only the parts that change"}
-		default:
+		if len(line) == 0 {
 			continue
 		}
-		if !f.holds(line) {
-			return found
+		s, ok := f.suspect(line)
+		believed := ok && (s.doubt == none || s.doubt <= evidence() && !isSyntax(line, previous, new))
+		// Short of the whole file, old may start or end within one of its lines.
+		if believed && !f.suspects()[s.key] && (len(old) >= len(f.body) || !bytes.Contains(old, line)) {
+			return &Finding{fmt.Sprintf(s.What, line), s.Advice}
 		}
+		previous = line
 	}
 	return nil
 }
 
-// holds reports whether the file has a line that ends with line.
-func (f *File) holds(line []byte) bool {
-	held, ok := f.known[string(line)]
-	if !ok {
-		for own := range bytes.Lines(f.body) {
-			held = held || bytes.HasSuffix(bytes.TrimSpace(own), line)
-		}
-		f.known[string(line)] = held
-	}
-	return held
+// A suspicion is what may be wrong with a line. Its What has a verb for that line.
+type suspicion struct {
+	Finding
+	key   string // the part of the line that is suspect
+	doubt doubt
 }
 
-// countNumbered counts the lines that stand behind a rising number as a listing prints it, and all that are not blank.
-func countNumbered(b []byte) (numbered, all int) {
-	last := 0
-	for line := range bytes.Lines(b) {
-		if len(bytes.TrimSpace(line)) == 0 {
+// suspect looks at one line, which is trimmed and not empty.
+func (f *File) suspect(line []byte) (suspicion, bool) {
+	if isNote(line) {
+		return suspicion{Finding{"holds %.80q, which is a note of read and not a part of the file", "leave it out"}, string(line), none}, true
+	}
+	if f.isCut(line) {
+		return suspicion{Finding{"holds a line (%.40q) that was cut short when it was shown", "change a part of that line with an edit, so that the rest of it stays"}, string(line[len(line)-cutEndSize:]), none}, true
+	}
+	words, doubt := placeholder(line)
+	return suspicion{Finding{"holds %.80q in place of code that was left out", "send that code in full, or edit only the parts that change"}, words, doubt}, doubt != innocent
+}
+
+func (f *File) ownSuspects() map[string]bool {
+	keys := map[string]bool{}
+	for line := range bytes.Lines(f.body) {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			continue
 		}
-		all++
-		if n := listingNumber(line); n > last {
-			numbered, last = numbered+1, n
+		if s, ok := f.suspect(line); ok {
+			keys[s.key] = true
 		}
 	}
-	return numbered, all
-}
-
-// listingNumber returns N for a line that starts as "%05d| " or "%6d\t" would print N, and else 0.
-func listingNumber(line []byte) int {
-	const barWidth, tabWidth = 5, 6
-	digits := bytes.TrimLeft(line, " ")
-	rest := bytes.TrimLeft(digits, "0123456789")
-	padded, width := len(digits) < len(line), len(line)-len(rest)
-	bar := !padded && width == barWidth && digits[0] == '0' && (bytes.HasPrefix(rest, []byte("| ")) || string(text.Chomp(rest)) == "|")
-	tab := padded && width == tabWidth && (bytes.HasPrefix(rest, []byte("\t")) || bytes.HasPrefix(rest, []byte("→")))
-	if !bar && !tab {
-		return 0
-	}
-	n, _ := strconv.Atoi(string(digits[:len(digits)-len(rest)]))
-	return n
-}
-
-// isFrame reports whether a line is one that read prints around a file's lines.
-func isFrame(line []byte) bool {
-	for _, start := range [...]string{"(End of file - total ", "(File has more lines. Use ", "(Output truncated at ", "--- FILE CONTENT (truncated) ---", "IMPORTANT: The file content has been truncated."} {
-		if bytes.HasPrefix(line, []byte(start)) {
-			return true
-		}
-	}
-	return false
+	return keys
 }
 
 const cutEndSize = 32 // bytes by which a cut line is known, even if its start was edited
@@ -164,38 +157,4 @@ func (f *File) isCut(line []byte) bool {
 		return false
 	}
 	return f.cutEnds()[string(shown[len(shown)-cutEndSize:])]
-}
-
-// escapedNewlines reports whether a document is one line, in which \n stands for the ends of lines.
-// Within quotes it is an ordinary escape, and before a small letter it may start a word, as in C:\new or \newpage.
-func escapedNewlines(b []byte) bool {
-	b = bytes.TrimRight(b, text.CRLF)
-	if bytes.Contains(b, []byte(text.LF)) {
-		return false
-	}
-	var escapes, clear int
-	var quote byte
-	for i := 0; i < len(b); i++ {
-		switch c := b[i]; {
-		case c == '\\' && i+1 < len(b):
-			i++
-			if b[i] == 'n' && quote == 0 {
-				escapes++
-				if i+1 == len(b) || b[i+1] < 'a' || b[i+1] > 'z' || i > 1 && bytes.ContainsAny(b[i-2:i-1], ";)") {
-					clear++
-				}
-			}
-		case c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '`' || c == '\'' && !isApostrophe(b, i)):
-			quote = c
-		}
-	}
-	return escapes >= 3 && clear > 0 || escapes == 2 && bytes.HasSuffix(b, []byte(`\n`))
-}
-
-// isApostrophe tells the mark in "don't" from a quote, which at most one letter leads, as in b'x'.
-func isApostrophe(b []byte, i int) bool {
-	letter := func(at int) bool { return at >= 0 && b[at]|0x20 >= 'a' && b[at]|0x20 <= 'z' }
-	return letter(i-1) && (letter(i-2) || b[i-1] == 'I')
 }

@@ -39,6 +39,7 @@ type Record struct {
 
 	Partial bool   `json:"partial,omitempty"` // the session has read the file, but neither seen nor written all of it
 	Seen    []Span `json:"seen,omitempty"`    // what it has seen, while that is so
+	Unread  bool   `json:"unread,omitempty"`  // it has edited the file, but never read it
 }
 
 // maxSpans bounds a record. Forgetting a span only costs a text that is sent twice.
@@ -52,14 +53,24 @@ func (r *Record) Know(digest Digest) {
 	if r.Digest != digest {
 		*r = Record{Digest: digest, Partial: true}
 	}
+	r.Glimpse()
+}
+
+// Glimpse records that something of the file is shown, such as its outline, which is not the same as reading it.
+func (r *Record) Glimpse() {
+	if r.Digest == "" || r.Unread {
+		r.Partial, r.Unread = true, false
+	}
 }
 
 // Wrote records a content that the session gave the file, whole or by an edit.
 func (r *Record) Wrote(digest Digest, whole bool) {
 	if r.Digest != digest {
-		*r = Record{Digest: digest, Partial: r.Partial}
+		*r = Record{Digest: digest, Partial: r.Partial, Unread: r.Unread || r.Digest == "" && !r.Partial}
 	}
-	r.Partial = r.Partial && !whole
+	if whole {
+		r.Partial, r.Unread = false, false
+	}
 }
 
 // Repeats reports whether a read of s should get a note in place of its text:

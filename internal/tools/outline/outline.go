@@ -10,6 +10,7 @@ import (
 	"adze/internal/engine/structure"
 	"adze/internal/tool"
 	"adze/internal/tool/files"
+	"adze/internal/tool/session"
 	"adze/walker"
 )
 
@@ -70,8 +71,25 @@ func run(ctx context.Context, env *tool.Env, req Request) (*Result, error) {
 			result.Notes = append(result.Notes, s.whyNone+".")
 		}
 	}
+	tellSession(env, req.Path)
 	if len(sources) == 0 && result.Errors == nil {
 		result.Notes = []string{"No file there is in a language whose structure is known, so there are no symbols."}
 	}
 	return result, nil
+}
+
+// tellSession records that the session has been shown a part of each file that it named.
+func tellSession(env *tool.Env, names []string) {
+	if env.SessionName() == "" {
+		return
+	}
+	for _, name := range names {
+		p, err := env.Workspace.ResolveInput(name)
+		if err != nil {
+			continue
+		}
+		if info, err := env.Workspace.Stat(p.Abs); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			env.UpdateRecord(p.Real, (*session.Record).Glimpse)
+		}
+	}
 }
