@@ -21,7 +21,7 @@ type jobOptions struct {
 func jobTool() entry {
 	type args struct {
 		ID      int     `param:"id" alias:"job_id" doc:"The job; leave it out to list them."`
-		Input   string  `param:"input" doc:"A line to type first, or a key such as Ctrl-C."`
+		Input   string  `param:"input" doc:"A line to type first, or a key such as Enter or Ctrl-C."`
 		Until   string  `param:"until" doc:"Return when new output matches this regex."`
 		Timeout float64 `param:"timeout,min=0" alias:"timeout_ms" doc:"Milliseconds to wait; the job lives on."`
 		Kill    bool    `param:"kill" doc:"End the job."`

@@ -87,5 +87,8 @@ func (out *Output) JobNote(names tool.Names) string {
 	if name := names.Tool("job"); name != "" && job.Running && (out.Started || out.Wakeup == "") {
 		advice = fmt.Sprintf(" Use `%s` to %s.", name, next)
 	}
+	if _, isPerson := names.(tool.CommandLine); out.Wakeup == InputWanted && !isPerson { // to a tool, an empty input is none
+		advice += ` For an empty line, send "Enter".`
+	}
 	return fmt.Sprintf("Job %d %s.%s%s", job.ID, state, advice, job.fileNote())
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // keysFor returns the keys that type text: as a line, or if raw as it is.
-// Raw text may instead be the name of one control key: Ctrl-C, C-c or ^C.
+// Raw text may instead be the name of one control key: Enter, Ctrl-C, C-c or ^C.
 func keysFor(text string, raw bool) string {
 	if !raw {
 		text = strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(text)
@@ -19,6 +19,9 @@ func keysFor(text string, raw bool) string {
 }
 
 func controlKey(name string) (key string, named bool) {
+	if name == "Enter" {
+		return "\r", true
+	}
 	for _, prefix := range []string{"CTRL-", "CTRL+", "C-", "^"} {
 		letter, found := strings.CutPrefix(strings.ToUpper(name), prefix)
 		if found && len(letter) == 1 && letter[0] >= 'A' && letter[0] <= '_' {

@@ -5,6 +5,7 @@ package jobs
 import (
 	"context"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -45,7 +46,7 @@ func (j *Job) Wait(ctx context.Context, wait Wait) (state wire.Job, prompting bo
 		return state, false, err
 	}
 	j.mu.Lock()
-	state, end := j.describe(), j.log.end
+	state, end := j.describe(), j.showableEnd()
 	j.mu.Unlock()
 	for w.position < end && err == nil {
 		_, err = w.showNext()
@@ -62,7 +63,7 @@ func (w *waiter) follow(ctx context.Context) (prompting bool, err error) {
 	prompt := promptWatch{job: w.Job, skipKnown: w.Watching}
 	for w.running() {
 		w.mu.Lock()
-		unread, changed := w.position < w.log.end, w.changed
+		unread, changed := w.position < w.showableEnd(), w.changed
 		w.mu.Unlock()
 		var look <-chan time.Time
 		if unread {
@@ -88,9 +89,24 @@ func (w *waiter) follow(ctx context.Context) (prompting bool, err error) {
 	return false, nil
 }
 
+// showableEnd returns the end of the output, less the start of a character whose rest may yet come. The caller holds mu.
+func (j *Job) showableEnd() int64 {
+	if !j.running() {
+		return j.log.end
+	}
+	tail := j.log.last(utf8.UTFMax - 1)
+	for len(tail) > 0 && utf8.FullRune(tail) {
+		tail = tail[1:]
+	}
+	return j.log.end - int64(len(tail))
+}
+
 func (w *waiter) showNext() (enough bool, err error) {
 	w.mu.Lock()
 	span, next := w.log.span(w.position)
+	if held := next - max(w.showableEnd(), w.position); held > 0 {
+		span.Length, next = span.Length-held, next-held
+	}
 	fd, err := unix.FcntlInt(w.log.file.Fd(), unix.F_DUPFD_CLOEXEC, 3) // the log may move to a new file meanwhile
 	w.mu.Unlock()
 	if err != nil {

@@ -3,6 +3,7 @@
 package keeper
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -61,7 +62,8 @@ func (c *call) startJob() error {
 	err = c.offer(handoff, wire.Descriptors(ours...), func() (int, bool) {
 		<-sh.exited
 		status, _ := sh.outcome()
-		return status, true
+		leftStatus, known := awaitLeftovers(scope)
+		return cmp.Or(status, leftStatus), known || status != 0
 	})
 	if answer := <-c.requests; err != nil || answer.Op != wire.Kept {
 		scope.Kill()

@@ -64,6 +64,17 @@ func (s Scope) Pinned() (pinned Scope, roots []int) {
 	return s, roots
 }
 
+// SessionRoots returns the processes in the session of the shell whose parent is not in it.
+func (s Scope) SessionRoots() (roots []int) {
+	session := slices.DeleteFunc(list(), func(p process) bool { return p.session != s.Shell })
+	for _, p := range session {
+		if !slices.ContainsFunc(session, func(parent process) bool { return parent.pid == p.parent }) {
+			roots = append(roots, p.pid)
+		}
+	}
+	return roots
+}
+
 func (s Scope) known() map[int]time.Duration {
 	known := map[int]time.Duration{}
 	maps.Copy(known, s.Known)
