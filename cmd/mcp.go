@@ -33,7 +33,7 @@ until the client leaves. 'adze setup' registers it with an agent.`,
 			if err != nil {
 				return err
 			}
-			a.flags.DenyPaths, a.flags.DenyCommands = rules.DenyPaths, rules.DenyCommands
+			a.flags.Host = rules.Host
 			env, err := a.open()
 			if err != nil {
 				return err
@@ -44,15 +44,7 @@ until the client leaves. 'adze setup' registers it with an agent.`,
 			if err != nil {
 				return err
 			}
-			if rules.NoReading {
-				set.Withhold(tool.Reads)
-			}
-			if rules.NoEditing {
-				set.Withhold(tool.Writes)
-			}
-			if rules.NoShell {
-				set.Withhold(tool.Runs)
-			}
+			set.Withhold(rules)
 			if isTerminal(a.stdin) {
 				return fault.New(fault.Invalid, "stdin is a terminal; mcp is for an agent to start. To try a tool, use 'adze call'")
 			}

@@ -56,6 +56,9 @@ func NewEnv(cfg *config.Config, style Style) (*Env, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := ws.SetHost(cfg.Host); err != nil {
+		return nil, err
+	}
 	return &Env{Config: cfg, Workspace: ws, Style: style, Names: CommandLine{}}, nil
 }
 

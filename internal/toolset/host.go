@@ -3,7 +3,10 @@ package toolset
 import (
 	"slices"
 
+	"adze/internal/engine/host"
 	"adze/internal/tool"
+	"adze/internal/tools/find"
+	"adze/internal/tools/grep"
 	"adze/internal/tools/prompt"
 	"adze/internal/tools/setup"
 )
@@ -20,9 +23,11 @@ func ForHost(set string) []setup.Offer {
 	return offers
 }
 
-// Withhold takes the tools of an effect out of the set. Call it before the set is used.
-func (s *Set) Withhold(effect tool.Effect) {
-	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return e.tool.Effect == effect })
+// Withhold takes the tools that a host forbids out of the set. Call it before the set is used.
+func (s *Set) Withhold(rules host.Rules) {
+	effects := map[tool.Effect]bool{tool.Reads: rules.NoReading, tool.Writes: rules.NoEditing, tool.Runs: rules.NoShell}
+	tools := map[tool.Info]bool{grep.Tool.Info: rules.NoGrep, find.Glob.Info: rules.NoGlob, find.Ls.Info: rules.NoList}
+	s.entries = slices.DeleteFunc(s.entries, func(e entry) bool { return effects[e.tool.Effect] || tools[e.tool] })
 	rights := s.env.Rights
 	rights.Held = toolsOf(s.entries)
 	s.env = s.env.WithCaller(s.env.Names, rights)

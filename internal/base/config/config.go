@@ -24,8 +24,19 @@ type Config struct {
 	Roots     []string `toml:"-"` // every root that a source set; the narrowest holds
 	AuditLogs []string `toml:"-"` // every log that a source set; all are written
 	Session   string   `toml:"-"`
+	Host      Host     `toml:"-"`
 
 	keyVariables []string // that any source named
+}
+
+// Host is what the settings of the agent that adze serves forbid.
+type Host struct {
+	Name string
+
+	// Guard holds these too. They are kept apart so that a refusal can name its cause.
+	DenyPaths, DenyCommands []string
+
+	ReadOnlyPaths []string // as DenyPaths has them, but only changes are refused
 }
 
 // An IndexMode says what a search may start by itself.

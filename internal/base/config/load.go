@@ -25,8 +25,7 @@ type Flags struct {
 	Files    []string
 	Session  string
 	ReadOnly bool
-
-	DenyPaths, DenyCommands []string // of the agent that adze serves
+	Host     Host
 }
 
 // Names are the values that settings may name.
@@ -38,7 +37,7 @@ type Names struct {
 // Load sums the user's config file, those that the environment and the flags
 // name, the environment and the flags. Nothing comes from the working directory.
 func Load(flags Flags, names Names) (*Config, error) {
-	c := &Config{Style: names.Styles[0]}
+	c := &Config{Style: names.Styles[0], Host: flags.Host}
 	var loaded []fs.FileInfo
 	for _, path := range slices.Concat(userFile(), variable("ADZE_CONFIG"), flags.Files) {
 		path = ExpandHome(path)
@@ -63,7 +62,7 @@ func Load(flags Flags, names Names) (*Config, error) {
 	}
 	c.add(env)
 	c.add(Config{Style: flags.Style, Roots: flags.Roots, Session: flags.Session, Guard: Guard{
-		ReadOnly: flags.ReadOnly, DenyPaths: flags.DenyPaths, DenyCommands: flags.DenyCommands,
+		ReadOnly: flags.ReadOnly, DenyPaths: flags.Host.DenyPaths, DenyCommands: flags.Host.DenyCommands,
 	}})
 	return c, nil
 }

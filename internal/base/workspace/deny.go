@@ -43,17 +43,20 @@ func compileDeny(rules, bases []string, spellRule, spellPath func(string) string
 	return d, nil
 }
 
-func (w *Workspace) setDeny(rules []string) (err error) {
+// pathRules are rules as they are spelled, and folded for a file system that takes other spellings.
+type pathRules struct{ exact, folded denyRules }
+
+func (w *Workspace) compileRules(rules []string) (r pathRules, err error) {
 	if len(rules) == 0 {
-		return nil
+		return r, nil
 	}
 	bases := append([]string{w.dir}, w.wider...)
-	w.deny, err = compileDeny(rules, bases, filepath.ToSlash, filepath.ToSlash)
+	r.exact, err = compileDeny(rules, bases, filepath.ToSlash, filepath.ToSlash)
 	if err != nil {
-		return err
+		return r, err
 	}
-	w.foldedDeny, err = compileDeny(rules, bases, foldRule, foldPath)
-	return err
+	r.folded, err = compileDeny(rules, bases, foldRule, foldPath)
+	return r, err
 }
 
 // foldRule folds a rule, unless that would turn a range such as [Z-a] around.
@@ -104,16 +107,20 @@ func (hiddenError) Code() fault.Code { return fault.Denied }
 func IsHidden(err error) bool { return errors.As(err, new(hiddenError)) }
 
 // Denies reports whether any path is denied.
-func (w *Workspace) Denies() bool { return w.deny.sets != nil }
+func (w *Workspace) Denies() bool { return w.deny.exact.sets != nil }
 
 // Denied reports whether the entry name of the folder dir is hidden, in any spelling that
 // the file system takes for it. dir is absolute, ends in a slash, and is not itself judged.
 func (w *Workspace) Denied(dir, name string, isDir bool) bool {
-	if w.deny.match(dir, name, isDir) {
+	return w.matchesEntry(&w.deny, dir, name, isDir)
+}
+
+func (w *Workspace) matchesEntry(r *pathRules, dir, name string, isDir bool) bool {
+	if r.exact.match(dir, name, isDir) {
 		return true
 	}
 	folded := foldName(name)
-	return w.foldedDeny.mayMatch(folded) && w.foldedDeny.match(foldPath(dir), folded, isDir) && w.folds(dir+name)
+	return r.folded.mayMatch(folded) && r.folded.match(foldPath(dir), folded, isDir) && w.folds(dir+name)
 }
 
 func (w *Workspace) belowARoot(path string) bool {
@@ -121,8 +128,11 @@ func (w *Workspace) belowARoot(path string) bool {
 	return under(w.dir) || slices.ContainsFunc(w.wider, under)
 }
 
-// deniedPath judges both spellings of p, and each folder on the way down from the root.
-func (w *Workspace) deniedPath(p Path) bool {
+// matchesPath judges both spellings of p, and each folder on the way down from the root.
+func (w *Workspace) matchesPath(r *pathRules, p Path) bool {
+	if r.exact.sets == nil {
+		return false
+	}
 	info, err := os.Lstat(p.Real)
 	for _, path := range []string{p.Real, p.Abs} {
 		for isDir := err == nil && info.IsDir(); w.root == nil || w.belowARoot(path); isDir = true {
@@ -130,7 +140,7 @@ func (w *Workspace) deniedPath(p Path) bool {
 			if name == "" {
 				break
 			}
-			if w.Denied(filepath.ToSlash(dir), name, isDir) {
+			if w.matchesEntry(r, filepath.ToSlash(dir), name, isDir) {
 				return true
 			}
 			path = filepath.Dir(path)
@@ -142,8 +152,8 @@ func (w *Workspace) deniedPath(p Path) bool {
 // hidden returns why p is hidden, or nil.
 func (w *Workspace) hidden(p Path) error {
 	switch {
-	case w.Denies() && w.deniedPath(p):
-		return errDenied
+	case w.matchesPath(&w.deny, p):
+		return w.denial(p)
 	case w.withinOwn(p.Real):
 		return errOwn
 	}

@@ -26,7 +26,11 @@ func (w *Workspace) VCSFolder(p Path) string {
 
 // CheckWritable refuses, under a root, a change to the files of version control. They name
 // programs that git runs outside any root, and hold the only other copy of the user's work.
+// It also refuses one that the host forbids.
 func (w *Workspace) CheckWritable(p Path) error {
+	if err := w.checkReadOnly(p); err != nil {
+		return err
+	}
 	if w.root == nil {
 		return nil
 	}

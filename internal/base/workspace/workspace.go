@@ -27,9 +27,10 @@ type Workspace struct {
 	root   *os.Root
 	wider  []string // the roots around dir, from which denied paths still count
 
-	deny, foldedDeny denyRules
-	own              func() []string        // adze's own folders
-	folds            func(path string) bool // fileSystemFolds, but in tests
+	deny  pathRules
+	host  hostRules
+	own   func() []string        // adze's own folders
+	folds func(path string) bool // fileSystemFolds, but in tests
 }
 
 // New confines file access to the narrowest of roots, and hides the paths that deny matches.
@@ -43,9 +44,11 @@ func New(roots, deny []string) (*Workspace, error) {
 	if err := w.setRoots(roots); err != nil {
 		return nil, err
 	}
-	if err := w.setDeny(deny); err != nil {
+	rules, err := w.compileRules(deny)
+	if err != nil {
 		return nil, err
 	}
+	w.deny = rules
 	return w, nil
 }
 

@@ -65,19 +65,34 @@ func claudeRules(p Place, r *Rules) error {
 // addClaudeDenial takes a rule such as Read(./secrets/**), Bash(git push:*) or Edit.
 func (r *Rules) addClaudeDenial(rule, project string) {
 	name, pattern, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
-	switch {
-	case name == "Bash":
+	whole := pattern == "" || pattern == "*"
+	switch name {
+	case "Bash":
 		r.denyCommand(pattern)
-	case name == "Read" && pattern == "":
-		r.NoReading = true
-	case (name == "Edit" || name == "Write") && pattern == "":
-		r.NoEditing = true
-	case name != "Read" && name != "Edit" || pattern == "":
-	case strings.HasPrefix(pattern, "//"): // absolute
-		r.DenyPaths = append(r.DenyPaths, "", pattern[1:])
-	case strings.HasPrefix(pattern, "/"): // from the folder that the settings are for
-		r.DenyPaths = append(r.DenyPaths, "", pattern, filepath.ToSlash(project)+pattern)
-	default:
-		r.DenyPaths = append(r.DenyPaths, "", strings.TrimPrefix(pattern, "./"))
+	case "Read":
+		r.NoReading = r.NoReading || whole
+		r.DenyPaths = append(r.DenyPaths, claudePaths(pattern, project)...)
+	case "Edit", "Write", "MultiEdit":
+		r.NoEditing = r.NoEditing || whole
+		r.ReadOnlyPaths = append(r.ReadOnlyPaths, claudePaths(pattern, project)...)
+	case "Grep":
+		r.NoGrep = r.NoGrep || whole
+	case "Glob":
+		r.NoGlob = r.NoGlob || whole
+	case "LS":
+		r.NoList = r.NoList || whole
 	}
+}
+
+// claudePaths turns the pattern of a rule into a list of denied paths.
+func claudePaths(pattern, project string) []string {
+	switch {
+	case pattern == "":
+		return nil
+	case strings.HasPrefix(pattern, "//"): // absolute
+		return []string{"", pattern[1:]}
+	case strings.HasPrefix(pattern, "/"): // from the folder that the settings are for
+		return []string{"", pattern, filepath.ToSlash(project) + pattern}
+	}
+	return []string{"", strings.TrimPrefix(pattern, "./")}
 }

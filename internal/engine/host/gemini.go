@@ -2,13 +2,9 @@ package host
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
-
-	"adze/internal/base/ignore"
 )
 
 func geminiUserSettings() string { return userPath("GEMINI_CLI_HOME", "", ".gemini/settings.json") }
@@ -62,35 +58,4 @@ func geminiEdits(p Place, s *Server) ([]Edit, error) {
 			serverName, arrayTOML(s.Reading)), nil
 	}}
 	return []Edit{settings, policy}, nil
-}
-
-func geminiRules(p Place, r *Rules) error {
-	ignored, err := readSettings(filepath.Join(p.Project, ".geminiignore")) // its own read_file refuses these
-	if err != nil {
-		return err
-	}
-	r.DenyPaths = append(r.DenyPaths, "")
-	for line := range strings.Lines(string(ignored)) {
-		rule := strings.TrimSpace(line)
-		if rule != "" && rule[0] != '#' && new(ignore.Set).Add(rule, ignore.Options{Strict: true}) == nil {
-			r.DenyPaths = append(r.DenyPaths, rule)
-		}
-	}
-	for _, path := range []string{"/etc/gemini-cli/settings.json", geminiUserSettings(), filepath.Join(p.Project, ".gemini", "settings.json")} {
-		d, err := readJSON(path)
-		if err != nil {
-			return err
-		}
-		for _, excluded := range d.texts(keys{"tools", "exclude"}) {
-			switch name, pattern, _ := strings.Cut(strings.TrimSuffix(excluded, ")"), "("); name {
-			case "run_shell_command":
-				r.denyCommand(pattern)
-			case "read_file":
-				r.NoReading = true
-			case "write_file", "replace":
-				r.NoEditing = true
-			}
-		}
-	}
-	return nil
 }

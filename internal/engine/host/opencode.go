@@ -3,10 +3,10 @@ package host
 import (
 	"cmp"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"adze/internal/base/fault"
 )
 
 const opencodePrefix = serverName + "_"
@@ -20,47 +20,37 @@ const (
 
 func opencodeUserFolder() string { return userPath("XDG_CONFIG_HOME", ".config", "opencode") }
 
-// opencodeConfigs returns the files that OpenCode merges for a project, the last winning.
+// opencodeConfigs returns the configs that OpenCode merges for a project, the last winning.
 func opencodeConfigs(p Place) ([]*document, error) {
-	dirs := []string{opencodeUserFolder()}
+	inFolders := func(dirs ...string) (files []string) {
+		for _, dir := range dirs {
+			files = append(files, filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc"))
+		}
+		return files
+	}
+	files := inFolders(opencodeUserFolder())
+	if file := os.Getenv("OPENCODE_CONFIG"); file != "" {
+		files = append(files, file)
+	}
 	if !p.User {
-		dirs = slices.Concat(dirs, p.upward(), []string{filepath.Join(p.Project, ".opencode")})
+		files = slices.Concat(files, inFolders(p.upward()...), inFolders(filepath.Join(p.Project, ".opencode")))
+	}
+	if dir := os.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
+		files = append(files, inFolders(dir)...)
 	}
 	var configs []*document
-	for _, dir := range dirs {
-		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
-			d, err := readJSON(filepath.Join(dir, name))
-			if err != nil {
-				return nil, err
-			}
-			configs = append(configs, d)
+	for _, file := range files {
+		d, err := readJSON(file)
+		if err != nil {
+			return nil, err
 		}
+		configs = append(configs, d)
 	}
-	return configs, nil
-}
-
-// opencodeAction returns what the configs do with a tool within a scope, which is the top or one agent, or "" if they are silent.
-// Rules that depend on a path or a command count as ask if any is strict, since OpenCode cannot apply them to a server's tool.
-func opencodeAction(configs []*document, scope keys, tool string) string {
-	action := ""
-	for _, d := range configs {
-		if d.text(append(slices.Clip(scope), "tools", tool)) == "false" {
-			action = deny
-		}
-		permission := append(slices.Clip(scope), "permission")
-		action = cmp.Or(d.text(permission), action)
-		for _, name := range d.names(permission) {
-			if matched, _ := path.Match(name, tool); !matched {
-				continue
-			}
-			rules := append(slices.Clip(permission), name)
-			action = cmp.Or(d.text(rules), action)
-			if slices.ContainsFunc(d.names(rules), func(pattern string) bool { return d.text(append(slices.Clip(rules), pattern)) != allow }) {
-				action = ask
-			}
-		}
+	inline, err := parseJSON([]byte(os.Getenv("OPENCODE_CONFIG_CONTENT")))
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "OPENCODE_CONFIG_CONTENT: %w", err)
 	}
-	return action
+	return append(configs, inline), nil
 }
 
 func opencodeEdits(p Place, s *Server) ([]Edit, error) {
@@ -87,7 +77,7 @@ func opencodeEdits(p Place, s *Server) ([]Edit, error) {
 	})}, nil
 }
 
-// setOpencodePermissions has each tool that changes things treated as its built-in counterpart is.
+// setOpencodePermissions has each tool treated as its built-in counterpart is.
 // OpenCode never asks for a server's tool, in plan mode either, unless a rule names it.
 func setOpencodePermissions(d *document, configs []*document, s *Server) {
 	set := func(scope keys, tools []string, action string) {
@@ -97,16 +87,10 @@ func setOpencodePermissions(d *document, configs []*document, s *Server) {
 			if d.find(rule) != nil || d.text(permission) != "" { // the user has chosen, for this tool or for all
 				continue
 			}
-			if inherited := cmp.Or(opencodeAction(configs, scope, tool), allow); action != "" && action != inherited {
+			if inherited := cmp.Or(opencodePolicyOf(configs, tool, scope).action, allow); action != "" && action != inherited {
 				d.setText(rule, action)
 			}
 		}
-	}
-	switch {
-	case readsOnlyListedPaths(configs):
-		set(nil, s.Reading, ask)
-	case opencodeAction(configs, nil, "read") != deny:
-		set(nil, s.Reading, allow)
 	}
 	set(keys{"agent", "plan"}, slices.Concat(s.Editing, s.Running), deny)
 	scopes := []keys{nil}
@@ -116,56 +100,41 @@ func setOpencodePermissions(d *document, configs []*document, s *Server) {
 		}
 	}
 	for _, scope := range scopes {
-		set(scope, s.Editing, opencodeAction(configs, scope, "edit"))
-		set(scope, s.Running, opencodeAction(configs, scope, "bash"))
+		served := scope == nil || slices.Equal(scope, opencodeDefaultAgent(configs))
+		actionFor := func(tool string) string { return opencodePolicyOf(configs, tool, scope).serverAction(tool, served) }
+		for _, tool := range s.Reading { // they are named as the built-in ones are, and the rules for read hold for them all
+			set(scope, []string{tool}, stricter(actionFor("read"), actionFor(tool)))
+		}
+		set(scope, s.Editing, actionFor("edit"))
+		set(scope, s.Running, actionFor("bash"))
 	}
 }
 
-// readsOnlyListedPaths reports whether OpenCode's own read denies, or asks before, every path that no rule allows.
-func readsOnlyListedPaths(configs []*document) bool {
-	action := allow
-	for _, d := range configs {
-		action = cmp.Or(d.text(keys{"permission", "read", "*"}), action)
+// serverAction returns what OpenCode is to do with adze's counterpart of a tool, to which it cannot apply rules for paths or commands.
+// served says that the server applies this policy's denials itself.
+func (p opencodePolicy) serverAction(tool string, served bool) string {
+	strictest := p.action
+	for _, rule := range p.rules {
+		strictest = stricter(strictest, rule.action)
 	}
-	return action != allow
+	switch {
+	case !served || strictest == "" || p.deniesAll() || tool == "bash" && p.action == deny:
+		return strictest
+	case tool == "read" && p.action != ask: // the server hides every path that is not allowed
+		return allow
+	case tool != "edit" && tool != "bash" && !p.named: // an ask for all tools is not about reading
+		return allow
+	case strictest == allow:
+		return allow
+	}
+	return ask
 }
 
-func opencodeRules(p Place, r *Rules) error {
-	configs, err := opencodeConfigs(p)
-	if err != nil {
-		return err
-	}
-	r.DenyPaths = append(r.DenyPaths, "", "*.env", "*.env.*", "!*.env.example") // its own read asks before these
-	r.NoReading = opencodeAction(configs, nil, "read") == deny
-	r.NoEditing, r.NoShell = opencodeAction(configs, nil, "edit") == deny, opencodeAction(configs, nil, "bash") == deny
-	for _, d := range configs {
-		for _, pattern := range d.names(keys{"permission", "read"}) {
-			if pattern != "*" && d.text(keys{"permission", "read", pattern}) != allow {
-				r.DenyPaths = append(r.DenyPaths, "", anyDepth(pattern))
-			}
-		}
-		for _, pattern := range d.names(keys{"permission", "edit"}) {
-			if pattern != "*" && d.text(keys{"permission", "edit", pattern}) == deny {
-				r.DenyPaths = append(r.DenyPaths, "", anyDepth(pattern))
-			}
-		}
-		for _, pattern := range d.names(keys{"permission", "bash"}) {
-			if pattern != "*" && d.text(keys{"permission", "bash", pattern}) == deny {
-				r.denyCommand(pattern)
-			}
-		}
-	}
-	return nil
-}
+func strictness(action string) int { return slices.Index([]string{allow, ask, deny}, action) }
 
-// anyDepth turns a pattern in which * also matches slashes into a rule that denies no less.
-func anyDepth(pattern string) string {
-	dir, name := path.Split(strings.TrimPrefix(pattern, "./"))
-	if strings.HasPrefix(dir, "*") {
-		dir = "**/" + strings.TrimPrefix(dir, "*/")
+func stricter(a, b string) string {
+	if strictness(a) > strictness(b) {
+		return a
 	}
-	if dir != "" && strings.HasPrefix(name, "*") {
-		dir += "**/"
-	}
-	return dir + name
+	return b
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"syscall"
 
+	"adze/internal/base/config"
 	"adze/internal/base/fault"
 	"adze/internal/base/textfile"
 	"adze/internal/base/workspace"
@@ -12,17 +13,16 @@ import (
 
 // Rules are what a host forbids its own tools. It does not apply them to a server's, so adze must.
 type Rules struct {
-	DenyPaths    []string // as guard.deny_paths has them
-	DenyCommands []string
-	NoReading    bool
-	NoEditing    bool
-	NoShell      bool
+	config.Host
+
+	NoReading, NoEditing, NoShell bool
+	NoGrep, NoGlob, NoList        bool
 }
 
 // Rules reads the host's settings for a project. They can only take rights away, so it is safe to read them from a cloned repository.
 func (h Host) Rules(project string) (Rules, error) {
 	// Tools that read run without a prompt, so the files that usually hold secrets stay closed under every host.
-	r := Rules{DenyPaths: []string{".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"}}
+	r := Rules{Host: config.Host{Name: h.Name, DenyPaths: []string{".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"}}}
 	if h.rules == nil {
 		return r, nil
 	}

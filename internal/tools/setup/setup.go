@@ -86,15 +86,17 @@ func withheldNotes(agent host.Host, project string, all bool) []string {
 		return []string{"The server cannot start until this is corrected: " + err.Error()}
 	}
 	var forbidden []string
-	if rules.NoReading {
-		forbidden = append(forbidden, "reading")
+	note := func(withheld bool, what string) {
+		if withheld {
+			forbidden = append(forbidden, what)
+		}
 	}
-	if rules.NoEditing && all {
-		forbidden = append(forbidden, "editing")
-	}
-	if rules.NoShell && all {
-		forbidden = append(forbidden, "commands")
-	}
+	note(rules.NoReading, "reading")
+	note(rules.NoGrep && !rules.NoReading, "searching")
+	note(rules.NoGlob && !rules.NoReading, "finding files")
+	note(rules.NoList && !rules.NoReading, "listing folders")
+	note(rules.NoEditing && all, "editing")
+	note(rules.NoShell && all, "commands")
 	if forbidden == nil {
 		return nil
 	}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"adze/internal/base/config"
+	"adze/internal/base/denylist"
 	"adze/internal/base/fault"
 	"adze/internal/base/state"
 	"adze/internal/tool"
@@ -26,6 +28,19 @@ func guardsOf(ctx context.Context, env *tool.Env, sandbox bool) (guards shellexe
 		guards.Sandbox, err = newSandbox(ctx, env)
 	}
 	return guards, err
+}
+
+// checkDenied refuses a command that holds a denied one. verb says what was to be done with it.
+func checkDenied(env *tool.Env, command, verb string) error {
+	rule, found := denylist.Match(env.Config.Guard.DenyCommands, command)
+	if !found {
+		return nil
+	}
+	cause := "guard.deny_commands forbids"
+	if host := &env.Config.Host; slices.Contains(host.DenyCommands, rule) {
+		cause = "the settings of " + host.Name + " forbid"
+	}
+	return fault.New(fault.Denied, "nothing was %s, because %s %q; do without it, or ask the user to run it", verb, cause, rule)
 }
 
 func newSandbox(ctx context.Context, env *tool.Env) (*shellexec.Sandbox, error) {

@@ -75,6 +75,11 @@ func waitForJob(ctx context.Context, env *tool.Env, req JobRequest) (*Result, er
 }
 
 func sendToJob(ctx context.Context, env *tool.Env, req JobRequest) (*Result, error) {
+	if !req.Raw { // the job judges keys, which may be part of a line
+		if err := checkDenied(env, req.Text, "typed"); err != nil {
+			return nil, err
+		}
+	}
 	guards, err := guardsOf(ctx, env, false)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"adze/internal/base/config"
-	"adze/internal/base/denylist"
 	"adze/internal/base/fault"
 	"adze/internal/tool"
 	"adze/shellexec"
@@ -61,8 +60,8 @@ func check(env *tool.Env, req Request) error {
 		}
 	}
 	for _, command := range req.Command {
-		if rule, found := denylist.Match(env.Config.Guard.DenyCommands, command); found {
-			return fault.New(fault.Denied, "nothing was run, because guard.deny_commands forbids %q; do without it, or ask the user to run it", rule)
+		if err := checkDenied(env, command, "run"); err != nil {
+			return err
 		}
 	}
 	return nil
