@@ -11,6 +11,7 @@ func claudeUserSettings() string { return userPath("CLAUDE_CONFIG_DIR", ".claude
 
 func claudeEdits(p Place, s *Server) ([]Edit, error) {
 	servers := editJSON(p.pick(userPath("CLAUDE_CONFIG_DIR", "", ".claude.json"), ".mcp.json"), func(d *document) {
+		d.checkOwnEntry(keys{"mcpServers", serverName}, "args")
 		if s == nil {
 			d.remove(keys{"mcpServers"}, is(serverName))
 			return

@@ -13,31 +13,38 @@ import (
 func codexEdits(p Place, s *Server) ([]Edit, error) {
 	const table = "mcp_servers." + serverName
 	path := p.pick(userPath("CODEX_HOME", ".codex", "config.toml"), ".codex/config.toml")
-	if s == nil {
-		return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) { return removeTable(text, table) }}}, nil
-	}
 	return []Edit{{Path: path, Apply: func(text []byte) ([]byte, error) {
+		entry := codexEntryIn(text)
+		switch {
+		case !isReplaceable(entry.Arguments):
+			return nil, errForeignEntry
+		case s == nil:
+			return removeTable(text, table)
+		}
 		return setTable(text, table, []setting{
 			{"command", quoteTOML(s.Command[0])},
 			{"args", arrayTOML(s.Command[1:])},
-			{"env_vars", arrayTOML(passedVariables(listedVariables(text), len(s.Running) > 0))},
+			{"env_vars", arrayTOML(passedVariables(entry.Variables, len(s.Running) > 0))},
 			{"omit_tools_from", arrayTOML([]string{"deferred"})}, // or the model must search for them first
 			{"tool_timeout_sec", "86400"},                        // adze has time-outs of its own, which say what happened
 		})
 	}}}, nil
 }
 
-// listedVariables returns the names that adze's entry already hands through, to which the user may have added.
-func listedVariables(text []byte) []string {
+// A codexEntry is adze's entry as it stands.
+type codexEntry struct {
+	Arguments []string `toml:"args"`
+	Variables []string `toml:"env_vars"` // the user may have added to them
+}
+
+func codexEntryIn(text []byte) codexEntry {
 	var file struct {
 		Servers struct {
-			Adze struct {
-				Variables []string `toml:"env_vars"`
-			} `toml:"adze"`
+			Adze codexEntry `toml:"adze"`
 		} `toml:"mcp_servers"`
 	}
-	_ = toml.Unmarshal(text, &file) // setTable reports a file that does not parse
-	return file.Servers.Adze.Variables
+	_ = toml.Unmarshal(text, &file) // the edit reports a file that does not parse
+	return file.Servers.Adze
 }
 
 // adzeVariables lead adze to the user's guards and to its own folders.

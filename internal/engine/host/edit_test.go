@@ -26,6 +26,11 @@ func applied(t *testing.T, change func(*document), text string) string {
 
 var usersJSON = []string{
 	"",
+	"{}",
+	"{\n}\n",
+	`{"mcp":{}}`,
+	`{ "theme": "dark", "allow": ["x"] }`,
+	"{\n  \"mcp\": {\n  },\n  \"allow\": []\n}\n",
 	"{\n  // mine\n  \"theme\": \"dark\" // at night\n}\n",
 	"{\n\t\"mcp\": {\n\t\t\"other\": {},\n\t},\n\t\"allow\": [\"x\"],\n}",
 	"// top\n{\n    \"allow\": [\n        \"x\" /* why */\n    ]\n    // last\n}\n",

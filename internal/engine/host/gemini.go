@@ -28,10 +28,11 @@ func geminiEdits(p Place, s *Server) ([]Edit, error) {
 		listed = "~/" + geminiPolicy
 	}
 	settings := editJSON(p.pick(geminiUserSettings(), ".gemini/settings.json"), func(d *document) {
+		d.checkOwnEntry(entry, "args")
 		// Gemini CLI reads the user's folder of policies and no other, or else just the listed paths.
 		switch {
 		case !needsPolicy && slices.Equal(d.texts(policyPaths), []string{geminiUserPolicies, listed}):
-			d.remove(nil, is(policyPaths[0]))
+			d.remove(policyPaths, func(string) bool { return true })
 		case !needsPolicy:
 			d.remove(policyPaths, is(listed))
 		case len(d.texts(policyPaths))+len(user.texts(policyPaths)) > 0:

@@ -4,6 +4,7 @@ package host
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,6 +54,14 @@ func Named(name string) (Host, error) {
 
 // serverName is the key of adze's entry, from which a host makes the tools' names.
 const serverName = "adze"
+
+var errForeignEntry = errors.New("it has an entry named " + serverName + " with options that setup did not write; rename or remove that entry first")
+
+// isReplaceable reports whether an entry with these arguments has no options but those that setup wrote.
+func isReplaceable(arguments []string) bool {
+	hasOptions := slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-") })
+	return !hasOptions || slices.Contains(arguments, "--host") && slices.Contains(arguments, "--tools")
+}
 
 // A Server is the entry to add.
 type Server struct {

@@ -12,7 +12,13 @@ import (
 )
 
 // A document is a JSON object that may hold comments and trailing commas. A change leaves all other bytes as they are.
+//
+// A container that a change creates has each item on a line of its own, and one that was there empty gets its items on the
+// line that it is on. By that, a removal can tell which of the containers that it empties are to go as well.
 type document struct {
+	created map[hujson.ValueTrimmed]bool // the containers that are new
+	emptied bool                         // the top one is to go
+
 	root   hujson.Value
 	indent string // of one level
 	err    error  // of the first change that could not be made
@@ -22,7 +28,8 @@ type document struct {
 type keys []string
 
 func parseJSON(text []byte) (*document, error) {
-	if len(bytes.TrimSpace(text)) == 0 {
+	isNew := len(bytes.TrimSpace(text)) == 0
+	if isNew {
 		text = []byte("{}\n")
 	}
 	ended := bytes.HasSuffix(text, []byte("\n"))
@@ -37,7 +44,7 @@ func parseJSON(text []byte) (*document, error) {
 	if !ok {
 		return nil, errors.New("it is not a JSON object")
 	}
-	d := &document{root: root, indent: "  "}
+	d := &document{root: root, indent: "  ", created: map[hujson.ValueTrimmed]bool{top: isNew}}
 	if len(top.Members) > 0 {
 		before := top.Members[0].Name.BeforeExtra
 		if indent := before[bytes.LastIndexByte(before, '\n')+1:]; len(indent) > 0 && len(bytes.TrimSpace(indent)) == 0 {
@@ -59,7 +66,7 @@ func editJSON(path string, change func(*document)) Edit {
 		switch after := d.root.Pack(); {
 		case bytes.Equal(after, before):
 			return text, d.err
-		case string(bytes.TrimSpace(after)) == "{}":
+		case d.emptied && string(bytes.TrimSpace(after)) == "{}":
 			return nil, d.err
 		default:
 			return after, d.err
@@ -155,8 +162,8 @@ func (d *document) slot(path keys) *hujson.Value {
 		}
 		if memberIndex(o, name) < 0 {
 			member := hujson.ObjectMember{
-				Name:  hujson.Value{BeforeExtra: d.lineBefore(&o.AfterExtra, depth), Value: hujson.String(name)},
-				Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: new(hujson.Object)},
+				Name:  hujson.Value{BeforeExtra: d.spaceBefore(o, &o.AfterExtra, depth), Value: hujson.String(name)},
+				Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: d.create(new(hujson.Object))},
 			}
 			if n := len(o.Members); n > 0 && o.Members[n-1].Value.AfterExtra != nil {
 				member.Value.AfterExtra = hujson.Extra{} // the trailing comma stays
@@ -172,18 +179,43 @@ func (d *document) fail(path keys, want string) {
 	d.err = cmp.Or(d.err, fmt.Errorf("its %s is not %s", strings.Join(path, "."), want))
 }
 
-// lineBefore returns what stands before a new last item of a container at this depth. The comments
-// before the closing bracket move there, so that they stay beside the item that they follow.
-func (d *document) lineBefore(closing *hujson.Extra, depth int) hujson.Extra {
+func (d *document) create(container hujson.ValueTrimmed) hujson.ValueTrimmed {
+	d.created[container] = true
+	return container
+}
+
+// lastItem reports whether a container has an item, and whether the last one starts a line.
+func lastItem(container hujson.ValueTrimmed) (exists, startsLine bool) {
+	var last *hujson.Value
+	if o, ok := container.(*hujson.Object); ok && len(o.Members) > 0 {
+		last = &o.Members[len(o.Members)-1].Name
+	} else if array, ok := container.(*hujson.Array); ok && len(array.Elements) > 0 {
+		last = &array.Elements[len(array.Elements)-1]
+	}
+	return last != nil, last != nil && bytes.Contains(last.BeforeExtra, []byte("\n"))
+}
+
+// spaceBefore returns what stands before a new last item of a container at this depth. If that starts a line, the
+// comments before the closing bracket move there, so that they stay beside the item that they follow.
+func (d *document) spaceBefore(container hujson.ValueTrimmed, closing *hujson.Extra, depth int) hujson.Extra {
+	margin := "\n" + strings.Repeat(d.indent, depth)
+	switch exists, startsLine := lastItem(container); {
+	case !exists && d.created[container]:
+		*closing = hujson.Extra(margin)
+	case !exists:
+		return nil
+	case !startsLine:
+		return hujson.Extra(" ")
+	}
 	comments := bytes.TrimRight(*closing, " \t\n")
-	*closing = hujson.Extra("\n" + strings.Repeat(d.indent, depth))
-	return slices.Concat(comments, *closing, []byte(d.indent))
+	*closing = (*closing)[len(comments):]
+	return slices.Concat(comments, []byte(margin+d.indent))
 }
 
 // include adds to an array the strings that it lacks.
 func (d *document) include(path keys, items ...string) {
 	if d.find(path) == nil {
-		d.slot(path).Value = new(hujson.Array)
+		d.slot(path).Value = d.create(new(hujson.Array))
 	}
 	array, ok := as[*hujson.Array](d, path)
 	if !ok {
@@ -194,10 +226,7 @@ func (d *document) include(path keys, items ...string) {
 		if slices.Contains(d.texts(path), item) {
 			continue
 		}
-		element := hujson.Value{BeforeExtra: hujson.Extra(" "), Value: hujson.String(item)}
-		if n := len(array.Elements); n == 0 || bytes.Contains(array.AfterExtra, []byte("\n")) {
-			element.BeforeExtra = d.lineBefore(&array.AfterExtra, len(path))
-		}
+		element := hujson.Value{BeforeExtra: d.spaceBefore(array, &array.AfterExtra, len(path)), Value: hujson.String(item)}
 		if n := len(array.Elements); n > 0 && array.Elements[n-1].AfterExtra != nil {
 			element.AfterExtra = hujson.Extra{}
 		}
@@ -205,8 +234,10 @@ func (d *document) include(path keys, items ...string) {
 	}
 }
 
-// remove takes the unwanted members or strings out of the container at path, and then each container that this leaves empty.
+// remove takes the unwanted members or strings out of the container at path, and then each created container that this leaves empty.
 func (d *document) remove(path keys, unwanted func(string) bool) {
+	container, _ := as[hujson.ValueTrimmed](d, path)
+	_, wasCreated := lastItem(container)
 	var left int
 	var closing *hujson.Extra
 	if o, ok := as[*hujson.Object](d, path); ok && slices.ContainsFunc(d.names(path), unwanted) {
@@ -220,12 +251,21 @@ func (d *document) remove(path keys, unwanted func(string) bool) {
 		})
 		left, closing = len(array.Elements), &array.AfterExtra
 	}
-	if closing == nil || left > 0 || len(bytes.TrimSpace(*closing)) > 0 {
+	if closing == nil || left > 0 || !wasCreated || len(bytes.TrimSpace(*closing)) > 0 {
 		return
 	}
 	*closing = nil
 	if last := len(path) - 1; last >= 0 {
 		d.remove(path[:last], is(path[last]))
+	} else {
+		d.emptied = true
+	}
+}
+
+// checkOwnEntry fails if the entry at path has options that setup did not write. arguments names the member that holds them.
+func (d *document) checkOwnEntry(path keys, arguments string) {
+	if !isReplaceable(d.texts(slices.Concat(path, keys{arguments}))) {
+		d.err = cmp.Or(d.err, errForeignEntry)
 	}
 }
 

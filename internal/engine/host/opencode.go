@@ -63,6 +63,7 @@ func opencodeEdits(p Place, s *Server) ([]Edit, error) {
 		file += "c"
 	}
 	return []Edit{editJSON(file, func(d *document) {
+		d.checkOwnEntry(keys{"mcp", serverName}, "command")
 		if s == nil {
 			for _, agent := range d.names(keys{"agent"}) {
 				d.remove(keys{"agent", agent, "permission"}, startsWith(opencodePrefix))
