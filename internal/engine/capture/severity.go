@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A severity is how surely a line reports a problem. It is judged by the words
@@ -22,6 +23,9 @@ const maxKeyword = len("segmentation")
 
 // classify returns the highest severity among the words of line, and where that word starts.
 func classify(line []byte, fragments *fragmentTable) (worst severity, at int) {
+	if hasFailureMark(line) {
+		return failure, 0
+	}
 	var state uint64
 	for i := 0; i < len(line); i++ {
 		state = (state<<1 | fragmentStarts) & fragments[line[i]]
@@ -47,6 +51,15 @@ func classify(line []byte, fragments *fragmentTable) (worst severity, at int) {
 	return worst, at
 }
 
+// hasFailureMark reports whether line starts with a cross, or with an E for error, in place of a word.
+func hasFailureMark(line []byte) bool {
+	if bytes.HasPrefix(line, []byte("E  ")) || bytes.HasPrefix(line, []byte("E: ")) {
+		return true
+	}
+	first, _ := utf8.DecodeRune(bytes.TrimLeft(line, " "))
+	return first >= utf8.RuneSelf && strings.ContainsRune("×✕✖✗✘❌", first)
+}
+
 // Lines are searched by Shift-And for a fragment of each word that judge knows, in either case.
 // A fragment has four letters, and so four bits of the state.
 const (
@@ -59,7 +72,7 @@ type fragmentTable [256]uint64
 
 func keywordFragments() *fragmentTable {
 	var places fragmentTable
-	fragments := []string{"erro", " err", "fail", "warn", "fata", "pani", "xcep", "ceba", "segm", "abor", "crit", "t ok"}
+	fragments := []string{"erro", " err", "fail", "warn", "fata", "pani", "xcep", "ceba", "segm", "abor", "crit", "t ok", "ndef", "nres"}
 	for place, c := range []byte(strings.Join(fragments, "")) {
 		places[c] |= 1 << place
 		places[unicode.ToUpper(rune(c))] |= 1 << place
@@ -98,7 +111,7 @@ func keyword(word []byte) severity {
 	}
 	switch strings.ToLower(string(word)) {
 	case "err", "error", "errors", "errored", "fail", "fails", "failed", "failing", "failure", "failures",
-		"fatal", "panic", "exception", "aborted", "critical", "segmentation":
+		"fatal", "panic", "exception", "aborted", "critical", "segmentation", "undefined", "unresolved":
 		return mention
 	case "warn", "warning", "warnings":
 		return warning

@@ -76,12 +76,13 @@ func TestClassify(t *testing.T) {
 		failure: {
 			"--- FAIL: TestSum (0.00s)", "a.c:3:1: error: expected ';'", "error[E0308]: mismatched types", "ValueError: bad", "not ok 7 - adds",
 			"npm ERR! code 1", "Traceback (most recent call last):", "test_a.py::test_b FAILED", "thread 'main' panicked at", "panic: nil map",
+			"  ✕ adds", "E   assert 1 == 2",
 		},
 		warning: {"a.c:1: warning: unused", "WARN slow query", "x.py:1: DeprecationWarning: old"},
-		mention: {"failed to connect", "10 errors", "make: *** [all] Error 2", "Segmentation fault"},
+		mention: {"failed to connect", "10 errors", "make: *** [all] Error 2", "Segmentation fault", "undefined reference to foo"},
 		harmless: {
 			"test_error_handling ... ok", "--- PASS: TestParseError (0.00s)", "cc -Werror -c src/error.c", "0 errors, no warnings",
-			"Failures: 0, Errors: 0", "ok 3 - fails politely", "terror", "it is not ok", "",
+			"Failures: 0, Errors: 0", "ok 3 - fails politely", "terror", "it is not ok", "", "✓ adds", "E = mc2", "2 × 3",
 		},
 	} {
 		for _, line := range lines {
