@@ -83,7 +83,7 @@ func TestMCPTakesAToolsOtherNames(t *testing.T) {
 
 func TestMCPSendsImagesAndPDFsAsBlocks(t *testing.T) {
 	s := newSite(t)
-	const pdf = "%PDF-1.4\n\x00%%EOF"
+	const pdf = "%PDF-1.4\n1 0 obj \x00 /Root\n%%EOF\n<!-- from a web server -->"
 	s.put("a.gif", onePixelGIF)
 	s.put("a b.pdf", pdf)
 	c := s.connect()

@@ -35,18 +35,30 @@ func checkPDF(name string, data []byte) error {
 	if err := CheckPDFSize(name, int64(len(data))); err != nil {
 		return err
 	}
-	const tailBytes = 1024 // in which readers look for the end marker
-	body := bytes.TrimRight(data, "\x00 \t\r\n")
 	switch {
-	case !bytes.Contains(body[max(len(body)-tailBytes, 0):], []byte("%%EOF")):
+	case isCutOff(data):
 		return fault.New(fault.Invalid, "%s is a PDF that is cut off (it has no end marker), so it was not sent; get a whole copy", name)
 	case regexp.MustCompile(`/Encrypt\s*(\d+\s+\d+\s+R|<<)`).Match(data):
 		return fault.New(fault.Denied, "%s is a locked (encrypted) PDF, so it was not sent; give --pages, such as 1-5, for its text if it opens without a password", name)
 	case pageCount(data) > maxPDFPages:
 		return fault.New(fault.TooLarge, "%s is a PDF of over %d pages, so it was not sent; give --pages, such as 1-5, for its text", name, maxPDFPages)
+	case !HasPDFObject(data) || !bytes.Contains(data, []byte("/Root")):
+		return fault.New(fault.Invalid, "%s is a damaged PDF (it holds no document), so it was not sent; get a whole copy", name)
 	}
 	return nil
 }
+
+// isCutOff reports whether a PDF lacks its end marker, or has the start of an update after it. Readers pass over other bytes there.
+func isCutOff(data []byte) bool {
+	const tailBytes = 1024 // in which readers look for the marker
+	body := bytes.TrimRight(data, "\x00 \t\r\n")
+	tail := body[max(len(body)-tailBytes, 0):]
+	marker := bytes.LastIndex(tail, []byte("%%EOF"))
+	return marker < 0 || regexp.MustCompile(`^%%EOF\s*(\d[\d\s]*o?b?$|xref)|\d\s+obj\b|endstream`).Match(tail[marker:])
+}
+
+// HasPDFObject reports whether data holds the start of an object, as every PDF does soon after its header.
+func HasPDFObject(data []byte) bool { return regexp.MustCompile(`\d\s+\d+\s*obj\b`).Match(data) }
 
 // Pages are a range of a PDF's pages, counted from 1. A Last of 0 is the end.
 type Pages struct{ First, Last int }

@@ -12,8 +12,8 @@ var kotlin = Language{
 	blockComments:  true,
 	nestedComments: true,
 	quotes: []quote{
-		{open: `"""`, close: `"""`, raw: true, multiline: true, hole: "${", expand: expandName},
-		{open: `"`, close: `"`, hole: "${", expand: expandName},
+		{open: `"""`, close: `"""`, raw: true, multiline: true, hole: "${", expand: expandName, sigils: "$"},
+		{open: `"`, close: `"`, hole: "${", expand: expandName, sigils: "$"},
 		{open: "'", close: "'"},
 	},
 	scan:      scanQuotedName,
@@ -124,6 +124,9 @@ func kotlinDeclaration(p *parser, i int) int {
 	}
 	d.start, d.head = p.headOf(i, kotlinModifiers)
 	d.last = p.statementEnd(d.name)
+	if p.enclosing(i) == nil {
+		d.parent = kotlinReceiver(p, d.name)
+	}
 	if d.kind == Constant || d.kind == Variable || keyword == "typealias" {
 		p.addValue(d)
 		return d.name
@@ -153,4 +156,19 @@ func kotlinName(p *parser, i int) int {
 		}
 		name = dot + 1
 	}
+}
+
+// kotlinReceiver returns the type that the declaration of this name extends, or "".
+func kotlinReceiver(p *parser, name int) string {
+	if p.kind(name-1) != '.' {
+		return ""
+	}
+	last := name - 2
+	if p.kind(last) == '?' {
+		last--
+	}
+	if receiver := p.beforeAngles(last); p.kind(receiver) == word {
+		return p.text(receiver)
+	}
+	return ""
 }

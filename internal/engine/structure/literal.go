@@ -14,8 +14,9 @@ type quote struct {
 	hole string
 	// formats says that a colon ends a hole's code, and that {{ starts no hole.
 	formats bool
-	// expand reads what a $ starts, and reports whether it starts anything.
+	// expand reads what one of the sigils starts, and reports whether it starts anything.
 	expand func(*lexer) bool
+	sigils string
 }
 
 // literal reads a comment or a string, or else the punctuation that looked like the start of one.
@@ -112,7 +113,7 @@ func (l *lexer) quoted(q *quote, i int) {
 			i = l.hole(q, i)
 		case c == '\\' && !q.raw:
 			i = l.escapeEnd(q, i)
-		case c == '$' && q.expand != nil && l.nesting < maxNesting:
+		case q.expand != nil && tokenKind(c).in(q.sigils) && l.nesting < maxNesting:
 			l.emitLines(text, i)
 			l.nesting++
 			expanded := q.expand(l)
@@ -165,6 +166,14 @@ func (l *lexer) embedded(start int, formats bool) {
 		stop = ':'
 	}
 	l.openBracket(kind, start)
+	l.enclosedCode(stop)
+	if l.pos < len(l.src) {
+		l.closeBracket(kind.partner(), l.pos+1)
+	}
+}
+
+// enclosedCode is code for a stretch whose brackets and heredocs are its own.
+func (l *lexer) enclosedCode(stop byte) {
 	floor, heredocs := l.floor, l.heredocs
 	l.floor, l.heredocs = len(l.open), nil
 	l.nesting++
@@ -175,9 +184,6 @@ func (l *lexer) embedded(start int, formats bool) {
 		l.open, l.unbalanced = l.open[:l.floor], true
 	}
 	l.floor, l.heredocs = floor, append(heredocs, l.heredocs...)
-	if l.pos < len(l.src) {
-		l.closeBracket(kind.partner(), l.pos+1)
-	}
 }
 
 // A heredoc is a string that starts on the line after its announcement, and ends at a line that holds its label.

@@ -14,8 +14,8 @@ var php = Language{
 	lineComment:   "//",
 	blockComments: true,
 	quotes: []quote{
-		{open: `"`, close: `"`, multiline: true, expand: expandPHP},
-		{open: "`", close: "`", multiline: true, expand: expandPHP},
+		{open: `"`, close: `"`, multiline: true, expand: expandPHP, sigils: "$"},
+		{open: "`", close: "`", multiline: true, expand: expandPHP, sigils: "$"},
 		{open: "'", close: "'", multiline: true},
 	},
 	scan:     scanPHP,
@@ -24,8 +24,12 @@ var php = Language{
 	define:   func(p *parser) { p.eachWord(0, len(p.tokens), phpDeclaration) },
 }
 
-// expandPHP reads $name, or {$expression} from its $, within a string.
+// expandPHP reads $name, ${name}, or {$expression} from its $, within a string.
 func expandPHP(l *lexer) bool {
+	if l.peek(1) == '{' && l.peek(-1) != '{' {
+		l.embedded(l.pos+2, false)
+		return true
+	}
 	if l.peek(-1) != '{' || l.peek(-2) == '\\' {
 		return expandName(l)
 	}

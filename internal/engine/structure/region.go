@@ -3,6 +3,8 @@ package structure
 import (
 	"fmt"
 	"sort"
+
+	"adze/internal/base/textfile"
 )
 
 // A Region is a part of source code that a search or a substitution can be kept to. "" is all of it.
@@ -44,7 +46,7 @@ func (lang *Language) Mask(src []byte, region Region) Mask {
 		m.spans = lang.Spans(src)
 		return m
 	}
-	for _, s := range lang.Symbols(src) {
+	for _, s := range lang.Symbols(textfile.SplitAtCR(src)) {
 		if !s.Extension {
 			m.spans = append(m.spans, Span{Start: s.NameStart, End: s.NameEnd})
 		}

@@ -11,8 +11,8 @@ var ruby = Language{
 		"not or redo rescue retry return self super then true undef unless until when while yield",
 	lineComment: "#",
 	quotes: []quote{
-		{open: `"`, close: `"`, multiline: true, hole: "#{"},
-		{open: "`", close: "`", multiline: true, hole: "#{"},
+		{open: `"`, close: `"`, multiline: true, hole: "#{", expand: expandRuby, sigils: "#"},
+		{open: "`", close: "`", multiline: true, hole: "#{", expand: expandRuby, sigils: "#"},
 		{open: "'", close: "'", multiline: true},
 	},
 	scan:      scanRuby,
@@ -44,6 +44,19 @@ func scanRuby(l *lexer) bool {
 	default:
 		return c != '`' && l.expectsRubyOperand() && l.rubyLiteral()
 	}
+	return true
+}
+
+// expandRuby reads #@name, #@@name or #$name within a string.
+func expandRuby(l *lexer) bool {
+	name := l.pos + 2
+	if l.at("#@@") {
+		name++
+	}
+	if !tokenKind(l.peek(1)).in("@$") || !isLetter(l.byteAt(name)) {
+		return false
+	}
+	l.emit(atom, l.wordEnd(name))
 	return true
 }
 
@@ -140,7 +153,7 @@ func (l *lexer) rubySymbol() bool {
 func (l *lexer) rubyLiteral() bool {
 	switch next := l.peek(1); l.peek(0) {
 	case '/':
-		l.quoted(&quote{close: "/", multiline: true, hole: "#{"}, l.pos+1)
+		l.quoted(&quote{close: "/", multiline: true, hole: "#{", expand: expandRuby, sigils: "#"}, l.pos+1)
 		l.emitLines(text, l.skip(l.pos, "imxounes"))
 	case '%':
 		return l.percentString()
@@ -161,11 +174,11 @@ func (l *lexer) rubyLiteral() bool {
 
 func (l *lexer) percentString() bool {
 	i := l.pos + 1
-	q := quote{multiline: true, hole: "#{"}
+	q := quote{multiline: true, hole: "#{", expand: expandRuby, sigils: "#"}
 	if form := tokenKind(l.byteAt(i)); form.in("qQwWiIrsx") {
 		i++
 		if form.in("qwis") {
-			q.hole = ""
+			q.hole, q.expand = "", nil
 		}
 	}
 	mark := l.byteAt(i)
@@ -182,7 +195,7 @@ func (l *lexer) percentString() bool {
 
 func (l *lexer) rubyHeredoc() bool {
 	i := l.pos + 2
-	h := heredoc{indented: tokenKind(l.byteAt(i)).in("~-"), quote: quote{multiline: true, hole: "#{"}}
+	h := heredoc{indented: tokenKind(l.byteAt(i)).in("~-"), quote: quote{multiline: true, hole: "#{", expand: expandRuby, sigils: "#"}}
 	if h.indented {
 		i++
 	}
@@ -215,6 +228,9 @@ func defineRuby(p *parser) {
 			}
 			for p.kind(d.name) == colons || p.kind(d.name+1) == colons {
 				d.name++
+			}
+			if p.kind(d.name-1) == colons && d.name-2 > i { // class A::B
+				d.parent = p.text(d.name - 2)
 			}
 			p.add(d)
 		case t.first && isUpper(keyword[0]) && p.kind(i+1) == '=':

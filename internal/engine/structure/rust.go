@@ -13,14 +13,17 @@ var rust = Language{
 	lineComment:    "//",
 	blockComments:  true,
 	nestedComments: true,
-	quotes:         []quote{{open: `"`, close: `"`, multiline: true}},
 	scan:           scanRust,
-	scanAt:         "'rbc",
+	scanAt:         `'"rbc`,
 	define:         func(p *parser) { p.eachWord(0, len(p.tokens), rustItem) },
 }
 
-// scanRust reads characters, lifetimes, raw strings and raw names.
+// scanRust reads strings, characters, lifetimes and raw names.
 func scanRust(l *lexer) bool {
+	if l.at(`"`) {
+		l.rustString(&quote{close: `"`, multiline: true}, l.pos+1)
+		return true
+	}
 	if l.at("'") {
 		_, size := utf8.DecodeRuneInString(l.src[l.pos+1:])
 		if l.peek(1) == '\\' || l.peek(1+size) == '\'' {
@@ -39,7 +42,7 @@ func scanRust(l *lexer) bool {
 	end := l.skip(start, "#")
 	switch {
 	case l.byteAt(end) == '"':
-		l.quoted(&quote{close: `"` + l.src[start:end], raw: true, multiline: true}, end+1)
+		l.rustString(&quote{close: `"` + l.src[start:end], raw: true, multiline: true}, end+1)
 	case end > start:
 		l.emit(word, l.wordEnd(end))
 	default:

@@ -16,7 +16,7 @@ var shell = Language{
 	keywords: "case declare do done elif else esac export fi for function if in local readonly return select then " +
 		"until while",
 	quotes: []quote{
-		{open: `"`, close: `"`, multiline: true, expand: expandShell},
+		{open: `"`, close: `"`, multiline: true, expand: expandShell, sigils: "$`"},
 		{open: "'", close: "'", multiline: true, raw: true},
 	},
 	scan:      scanShell,
@@ -55,9 +55,11 @@ func scanShell(l *lexer) bool {
 	return true
 }
 
-// expandShell reads $name, ${…} or $(…).
+// expandShell reads $name, ${…}, $(…) or `…`.
 func expandShell(l *lexer) bool {
 	switch next := l.peek(1); {
+	case l.at("`"):
+		return l.shellBackquotes()
 	case next == '(':
 		l.embedded(l.pos+2, false)
 	case next == '{':
@@ -67,6 +69,26 @@ func expandShell(l *lexer) bool {
 	default:
 		return expandName(l)
 	}
+	return true
+}
+
+// shellBackquotes reads a command up to the next backquote that is not escaped, if there is one.
+func (l *lexer) shellBackquotes() bool {
+	whole, end := l.src, l.pos+1
+	for end < len(whole) && whole[end] != '`' {
+		if whole[end] == '\\' {
+			end++
+		}
+		end++
+	}
+	if end >= len(whole) {
+		return false
+	}
+	l.emit('`', l.pos+1)
+	l.src = whole[:end]
+	l.enclosedCode(0)
+	l.src = whole
+	l.emit(atom, end+1)
 	return true
 }
 
@@ -133,7 +155,7 @@ func (l *lexer) shellHeredoc() bool {
 		return false
 	}
 	if mark == 0 && l.src[start] != '\\' {
-		h.quote = quote{multiline: true, expand: expandShell}
+		h.quote = quote{multiline: true, expand: expandShell, sigils: "$`"}
 	}
 	h.label = label
 	l.emit(text, end)

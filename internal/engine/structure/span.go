@@ -1,5 +1,7 @@
 package structure
 
+import "adze/internal/base/textfile"
+
 // A Class is what a stretch of source is.
 type Class uint8
 
@@ -22,7 +24,7 @@ type Span struct {
 
 // Spans returns, in order, the stretches of src that are of another class than Code.
 func (lang *Language) Spans(src []byte) []Span {
-	l := lex(lang, src, true)
+	l := lex(lang, textfile.SplitAtCR(src), true)
 	defer l.release()
 	return l.spans
 }

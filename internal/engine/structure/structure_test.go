@@ -120,6 +120,12 @@ func TestRegions(t *testing.T) {
 		"a.sh":  "x1() { echo x2 \"x4 $x2 $(x2 'x4')\" a#x2; } # x3",
 		"a.php": "x5 <?php $x2 = \"x4 $x2\"; # x3 ?> x5",
 		"a.md":  "x5 `x5`\n",
+		"b.sh":  "echo \"x4 `x2 \"x4\"` \\`x4\\`\" '`x4`'\ncat <<E\nx4 `x2`\nE\n",
+		"b.php": `<?php "${x2} x4 \${x4} {$x2}";`,
+		"a.rb":  `"#@x2 #@@x2 #$x2 #x4 @x4 \#@x4"; '#@x4'; %q(#@x4); /#@x2/`,
+		"a.rs": `println!("x4 {x2} {{x4}} {x2:>x2$.x2$?} \u{x4}", "{x4}"); write!(f("{x4}"), r#"{x2}"#); g("{x4}"); vec!["{x4}"];
+			assert_eq!(h(1, 2), "{x4}", "{x2}"); log::info!(a: "{x4}", "{x2}"); #[error("{x2}")]`,
+		"cr.py": "# x3\rdef x1():\r  x2('x4')\r",
 	} {
 		for region, marks := range map[Region]string{InDefinitions: "1", InCode: "12", InComments: "3", InStrings: "4"} {
 			mask := ByName(name).Mask([]byte(src), region)

@@ -37,6 +37,9 @@ func parseQuery(text string) query {
 	q := query{whole: text, name: text}
 	if i := strings.LastIndexAny(text, ".:#"); i > 0 && i < len(text)-1 {
 		q.parent, q.name = strings.TrimRight(text[:i], ".:"), text[i+1:]
+		if text[i-1:i+1] == ".#" { // a private name of JavaScript
+			q.name = text[i:]
+		}
 		q.parent = q.parent[strings.LastIndexAny(q.parent, ".:")+1:]
 		q.parent = strings.Trim(q.parent, "(*)") // as Go prints a method
 	}

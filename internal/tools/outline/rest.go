@@ -21,7 +21,7 @@ func Symbols(env *tool.Env, path string) []structure.Symbol {
 	}
 	text, _ := textfile.Decode(content)
 	if lang := structure.Detect(path, text); lang != nil {
-		return lang.Symbols(text)
+		return lang.Symbols(textfile.SplitAtCR(text))
 	}
 	return nil
 }

@@ -133,7 +133,7 @@ func (r *sourceReader) read(e *walker.Entry) source {
 	case isBinary(text):
 		s.whyNone = name + " is a binary file, so it has no symbols"
 	default:
-		s.Language, s.Symbols, s.secondary = lang.Name, lang.Symbols(text), structure.IsSecondary(s.Path, text)
+		s.Language, s.Symbols, s.secondary = lang.Name, lang.Symbols(textfile.SplitAtCR(text)), structure.IsSecondary(s.Path, text)
 	}
 	return s
 }

@@ -44,7 +44,7 @@ func (r *reading) scanStart(ctx context.Context, from text, bytes int64) (*textf
 
 // splitAtCR takes CR alone for a line's end, unless the bytes are to pass as they are, and reports whether the text has such lines.
 func (r *reading) splitAtCR(s *textfile.Scanner, from text) bool {
-	return (r.env.Agent() || r.req.Terminal && from.whole != nil) && s.SplitAtCR()
+	return (r.env.Agent() || r.req.Symbol != "" || r.req.Terminal && from.whole != nil) && s.SplitAtCR()
 }
 
 // start returns how many lines to skip, and refuses a binary file before any of it is shown. A pipe's tail is found by holding all of it.
@@ -84,7 +84,7 @@ func (r *reading) lines(ctx context.Context, f *File, from text, repeats func(se
 	}
 	s := textfile.NewScannerAs(ctx, from.in, from.encoding)
 	if r.splitAtCR(s, from) {
-		f.Notes = append(f.Notes, "The lines of "+f.Path+" end in CR alone. Other tools take the whole file for one line.")
+		f.Notes = append(f.Notes, "The lines of "+f.Path+" end in CR alone. A search or an edit does not count those as line ends.")
 	}
 	if err := s.Copy(io.Discard, skip); err != nil {
 		return span, err
@@ -186,6 +186,7 @@ func takeCapped(f *File, s *textfile.Scanner, n int, limits config.Limits) (err 
 			return nil
 		}
 		f.EndLine, f.invalid = number, f.invalid || line.Invalid
+		f.strayCR = f.strayCR || strings.Contains(strings.TrimRight(line.Text, "\r"), "\r")
 		if line.Cut {
 			f.CutLines = append(f.CutLines, number)
 		}

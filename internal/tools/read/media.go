@@ -1,12 +1,31 @@
 package read
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"adze/internal/base/fault"
+	"adze/internal/base/textfile"
 	"adze/internal/engine/media"
 )
+
+// mediaType returns the MIME type of an image or a PDF, or "". A text that only starts as a PDF does is none, unless it is named so.
+func mediaType(path string, in *bufio.Reader) string {
+	head, _ := in.Peek(textfile.HeadSize) // an error comes again with the next read
+	mime := textfile.MediaType(head)
+	if mime != media.PDF || strings.EqualFold(filepath.Ext(path), ".pdf") {
+		return mime
+	}
+	head, _ = in.Peek(in.Size())
+	if !media.HasPDFObject(head) && bytes.IndexByte(head, 0) < 0 {
+		return ""
+	}
+	return mime
+}
 
 // media takes an image or a PDF whole. For an agent it is made fit to send, or refused.
 func (r *reading) media(f *File, mime string, in io.Reader, size int64) (err error) {

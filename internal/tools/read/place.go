@@ -10,7 +10,7 @@ import (
 )
 
 // splitPlaces turns each path such as a.go:40, a.go:40-60 or a.go:50:7 into a file and a range.
-// A file of that very name wins, and so do other parameters that say where to read.
+// A file of that very name wins, and so do an offset, a range and a symbol.
 func splitPlaces(env *tool.Env, req Request) Request {
 	if !slices.ContainsFunc(req.Path, func(name string) bool { return strings.Contains(name, ":") }) {
 		return req
@@ -23,7 +23,7 @@ func splitPlaces(env *tool.Env, req Request) Request {
 		}
 	}
 	switch {
-	case !found || req.Offset > 0 || req.Tail > 0 || req.Range != LineRange{} || req.Symbol != "":
+	case !found || req.Offset > 0 || req.Range != LineRange{} || req.Symbol != "":
 	case len(ranges) == 1:
 		req.Range = ranges[0]
 	default:

@@ -136,8 +136,7 @@ func (r *reading) open(p workspace.Path) (*os.File, fs.FileInfo, error) {
 // content fills f, and returns the lines that it stands for. A span that reaches the file's end is left open.
 func (r *reading) content(ctx context.Context, f *File, file *os.File, info fs.FileInfo, repeats func(session.Span) bool) (session.Span, error) {
 	in := bufio.NewReaderSize(file, bufferSize(info.Size()))
-	head, _ := in.Peek(textfile.HeadSize) // an error comes again with the next read
-	mime := textfile.MediaType(head)
+	mime := mediaType(f.Path, in)
 	from := text{in: in, encoding: r.encoding}
 	var err error
 	switch {

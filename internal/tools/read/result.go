@@ -51,5 +51,6 @@ type File struct {
 	column  int  // where the long lines start, if not at 1
 	tail    bool // a cut keeps the last lines
 	invalid bool // bytes that are not UTF-8 are shown
+	strayCR bool // a CR is shown within a line
 	partial bool // the lines are not all that the file holds there, so they never count as shown
 }

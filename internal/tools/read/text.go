@@ -110,6 +110,9 @@ func (f *File) notes(w *tool.Writer) []string {
 		notes = append(notes, f.Path+" is not UTF-8, so some bytes show as U+FFFD."+
 			w.Advise("If you know its encoding, give that as %s, such as windows-1252, shift_jis or gbk.", "encoding"))
 	}
+	if f.strayCR {
+		notes = append(notes, f.Path+" has a carriage return (CR) within a line, which may not show. It does not count as a line end.")
+	}
 	if len(f.CutLines) > 0 {
 		notes = append(notes, f.cutLinesNote(w))
 	}

@@ -117,8 +117,8 @@ func viewFile(ctx context.Context, env *tool.Env, file *os.File, size int64, req
 	}
 	result := &ViewResult{File: File{Path: req.Path, StartLine: skip + 1}}
 	f, r, in := &result.File, &reading{env: env, skip: skip, take: take}, bufio.NewReaderSize(file, textfile.BlockSize)
-	if head, _ := in.Peek(textfile.HeadSize); textfile.MediaType(head) != "" {
-		return result, r.media(f, textfile.MediaType(head), in, size)
+	if mime := mediaType(req.Path, in); mime != "" {
+		return result, r.media(f, mime, in, size)
 	}
 	named, err := textfile.ParseEncoding(req.Encoding)
 	if err != nil {
