@@ -113,7 +113,7 @@ func TestWhatCannotBeSentIsRefused(t *testing.T) {
 		"convert":     {MIME: "image/avif", Data: []byte("x")},
 		"cut off":     {MIME: PDF, Data: []byte("%PDF-1.4\n%%EOF\n" + strings.Repeat("x", 2000))},
 		"no end":      {MIME: PDF, Data: []byte("%PDF-1.4\n1 0 obj /Root\n%%EOF\n7 0 obj\n<< /Ty")},
-		"damaged":     {MIME: PDF, Data: []byte("%PDF-1.4\njunk\n%%EOF\n")},
+		"no document": {MIME: PDF, Data: []byte("%PDF-1.4\njunk\n%%EOF\n")},
 		"locked":      {MIME: PDF, Data: []byte("%PDF-1.4\ntrailer << /Encrypt 4 0 R >>\n%%EOF")},
 		"100 pages":   {MIME: PDF, Data: []byte("%PDF-1.4\n<< /Kids [] /Count 101>> endobj\n%%EOF")},
 		"7 MiB":       {MIME: PDF, Data: make([]byte, maxPDFBytes+1)},
