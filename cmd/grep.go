@@ -51,8 +51,11 @@ func (a *app) grep(c *cobra.Command, args []string) error {
 		env = a.showProgress(env, "Searching")
 	}
 	req.Console = &grep.Console{Display: a.display(), Stdin: a.stdin, Out: a.unbuffered, Warn: a.warnOfPath}
-	if req.Format == printer.FormatGitHub { // the runner obeys stderr too, and a message may hold a file's name
-		req.Console.Warn = func(err error) { fmt.Fprint(a.messages, printer.GitHubError(err)) }
+	if stderr := a.messages; req.Format != "" { // a job's runner obeys stderr too, and a message may hold a file's name
+		a.messages = printer.Inert(stderr)
+		if req.Format == printer.FormatGitHub {
+			req.Console.Warn = func(err error) { fmt.Fprint(stderr, printer.GitHubError(err)) }
+		}
 	}
 	r, err := grep.Tool.Call(c.Context(), env, grep.NewArgs(req))
 	closed := errors.Is(err, syscall.EPIPE)

@@ -47,6 +47,11 @@ func (a *app) parseGrep(c *cobra.Command, args []string) (*tool.Env, *grepFlags,
 	if err := whole.applyOwn(); err != nil {
 		return nil, nil, nil, flagError(c, err)
 	}
+	if whole.termFirst && f.Pattern == nil && f.File == nil && len(whole.operands) > 0 {
+		if _, err := env.Workspace.Stat(whole.operands[0]); err == nil {
+			return nil, nil, nil, fault.New(fault.Invalid, "--and and --not narrow a pattern, and the path %s would be taken for it; put the pattern first, or use -v for the lines without one", whole.operands[0])
+		}
+	}
 	return env, f, whole.operands, nil
 }
 

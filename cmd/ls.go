@@ -97,7 +97,7 @@ func (a *app) printLsHeading(previous, next *find.LsResult) {
 	if previous != nil && (!previous.IsFile || !next.IsFile) {
 		fmt.Fprintln(a.out)
 	}
-	if !next.IsFile && !a.style.Agent { // whose listings name their folder
+	if !next.IsFile && !a.style.ListNamesFolder {
 		fmt.Fprintln(a.out, tool.OneLine(next.Path)+":")
 	}
 }

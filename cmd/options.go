@@ -48,6 +48,7 @@ type parser struct {
 type commandLine struct {
 	own, common []flagUse
 	operands    []string
+	termFirst   bool  // an --and or a --not stands before the operands
 	err         error // the first argument that could not be understood
 }
 
@@ -88,6 +89,7 @@ func (l *commandLine) has(name string) (on bool) {
 func (l *commandLine) append(later commandLine) {
 	l.own, l.common = append(l.own, later.own...), append(l.common, later.common...)
 	l.operands, l.err = append(l.operands, later.operands...), cmp.Or(l.err, later.err)
+	l.termFirst = later.termFirst
 }
 
 func (p *parser) find(match func(*option) bool) *option {
@@ -136,6 +138,7 @@ func (p *parser) long(line *commandLine, arg string, rest []string) ([]string, e
 	if o == nil {
 		o, uses = commonOption(p.common, name), &line.common
 	}
+	line.termFirst = line.termFirst || (name == "and" || name == "not") && len(line.operands) == 0
 	switch {
 	case o == nil:
 		return rest, unknownFlag(name, p.names())

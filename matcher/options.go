@@ -33,6 +33,7 @@ type Options struct {
 	Multiline  bool // -U
 	DotAll     bool // --multiline-dotall
 	CRLF       bool // --crlf
+	AnyEnding  bool // under Multiline, a \n in a pattern that names no \r also matches CRLF
 	NullData   bool // --null-data
 	NoUnicode  bool // --no-unicode
 	BanNUL     bool // a pattern that must match a NUL is an error

@@ -41,6 +41,8 @@ func (s *source) parse() (*syntax.Tree, error) {
 		if tree.Root, err = s.confine(tree.Root); err != nil {
 			return nil, err
 		}
+	} else if s.AnyEnding {
+		tree.Root = withCRLF(tree.Root)
 	}
 	switch {
 	case s.Line:
@@ -49,6 +51,28 @@ func (s *source) parse() (*syntax.Tree, error) {
 		tree.Root = between(flags.Word(syntax.WordStartHalf), tree.Root, flags.Word(syntax.WordEndHalf))
 	}
 	return tree, nil
+}
+
+// withCRLF returns root with \r?\n for each literal \n. It leaves a pattern alone that names a \r itself,
+// or that looks behind at a \n, where the length must be fixed.
+func withCRLF(root *syntax.Node) *syntax.Node {
+	holds := func(text string) func(*syntax.Node) bool {
+		return func(n *syntax.Node) bool { return strings.Contains(n.Text, text) }
+	}
+	if root.Any(holds("\r")) || root.Any(func(n *syntax.Node) bool { return n.Behind && n.Any(holds("\n")) }) {
+		return root
+	}
+	ending := syntax.NewConcat(syntax.NewRepeat(syntax.NewLiteral("\r", syntax.FoldNone), 0, 1, false), syntax.NewLiteral("\n", syntax.FoldNone))
+	return root.Rewrite(func(n *syntax.Node) *syntax.Node {
+		if !holds("\n")(n) {
+			return n
+		}
+		var parts []*syntax.Node
+		for line := range strings.SplitSeq(n.Text, "\n") {
+			parts = append(parts, syntax.NewLiteral(line, n.Fold), ending)
+		}
+		return syntax.NewConcat(parts[:len(parts)-1]...)
+	})
 }
 
 func (s *source) sizeLimit() int { return cmp.Or(s.SizeLimit, defaultSizeLimit) }

@@ -22,9 +22,10 @@ type Profile struct {
 	NewestFirst   bool   // the order of grep and glob; otherwise it is by path
 	AbsolutePaths bool   // glob gives them, in byte order
 
-	ListDepth int      // of ls; 0 is the whole tree
-	ListLimit int      // entries, if not the usual number of results
-	ListSkips []string // names of folders that ls leaves out, and tells of
+	ListDepth       int      // of ls; 0 is the whole tree
+	ListLimit       int      // entries, if not the usual number of results
+	ListSkips       []string // names of folders that ls leaves out, and tells of
+	ListNamesFolder bool     // a listing starts with its folder
 
 	CountLines     bool // read finds a file's number of lines, even where that takes reading on to its end
 	NoGIF          bool // its models take no GIF

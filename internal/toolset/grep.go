@@ -135,14 +135,16 @@ func geminiGrep() entry {
 		Path string `param:"dir_path" alias:"path" doc:"A folder or file; . if absent."`
 		grepOptions
 	}
-	search := func(name string, ignoresCase bool) entry {
+	search := func(name string, current bool) entry {
 		return define(entry{name: name, tool: grep.Tool.Info, description: grepDescription}, func(ctx context.Context, env *tool.Env, a args) (Result, error) {
-			a.IgnoreCase = a.IgnoreCase || ignoresCase && a.CaseSensitive == nil
-			return a.grep(ctx, env, a.request(a.Pattern, a.Path, false))
+			a.IgnoreCase = a.IgnoreCase || current && a.CaseSensitive == nil
+			req := a.request(a.Pattern, a.Path, false)
+			req.KeepIndent = current
+			return a.grep(ctx, env, req)
 		})
 	}
 	e := search("search_file_content", false)
-	e.variants = []entry{search("grep_search", true)} // Gemini CLI's own
+	e.variants = []entry{search("grep_search", true)} // Gemini CLI's current one ignores case, and keeps indents
 	return e
 }
 

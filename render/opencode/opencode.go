@@ -18,6 +18,7 @@ var Style = tool.Style{
 	Name: "opencode",
 	Profile: tool.Profile{
 		Agent: true, NewestFirst: true, SnippetContext: 4,
+		ListNamesFolder: true,
 		ListSkips: []string{
 			"node_modules", "__pycache__", ".git", ".hg", ".jj", ".svn", "dist", "build", "target", "vendor", "bin", "obj",
 			"zig-out", "coverage", "tmp", "temp", "cache", "logs", "venv", "env",

@@ -4,6 +4,7 @@ package lookalike
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,6 +14,9 @@ import (
 
 // Key returns the same string for texts that look alike.
 func Key(text string) string {
+	if isASCII(text) {
+		return text
+	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r < utf8.RuneSelf:
@@ -24,6 +28,49 @@ func Key(text string) string {
 		}
 		return r
 	}, text))
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// Pattern returns a regular expression for text and the texts that look like it, or "" if there are no others.
+// What varies is spelled in ASCII, so that a reader can copy it.
+func Pattern(text string) string {
+	var pattern strings.Builder
+	varies := false
+	for rest := Key(text); rest != ""; {
+		end := norm.NFC.NextBoundaryInString(rest, true)
+		composed := rest[:end]
+		rest = rest[end:]
+		switch decomposed := norm.NFD.String(composed); {
+		case composed == " ":
+			pattern.WriteString(`\p{Zs}`)
+		case composed != decomposed:
+			fmt.Fprintf(&pattern, "(?:%s|%s)", codePoints(composed), codePoints(decomposed))
+		default:
+			pattern.WriteString(regexp.QuoteMeta(composed))
+			continue
+		}
+		varies = true
+	}
+	if !varies && Key(text) == text {
+		return ""
+	}
+	return pattern.String()
+}
+
+func codePoints(text string) string {
+	var escapes strings.Builder
+	for _, r := range text {
+		fmt.Fprintf(&escapes, `\x{%X}`, r)
+	}
+	return escapes.String()
 }
 
 // Among returns the one of names that looks like name but is spelled otherwise, or "".

@@ -11,6 +11,7 @@ import (
 
 	"adze/internal/base/fault"
 	"adze/internal/base/ignore"
+	"adze/internal/base/lookalike"
 )
 
 // A Pattern is a glob that is anchored at a folder. Each of its parts also matches the name that is spelled like it.
@@ -81,7 +82,9 @@ func (p *Pattern) add(alternative string, escape *strings.Replacer) {
 	p.parts = append(p.parts, part{})
 }
 
+// folded returns the same text for names that look alike, as those that macOS writes and those that people type do.
 func (p *Pattern) folded(text string) string {
+	text = lookalike.Key(text)
 	if p.fold {
 		return strings.ToLower(text)
 	}

@@ -38,6 +38,15 @@ func ByName(ctx context.Context, r io.Reader, name string) (io.ReadCloser, error
 	return nil, nil
 }
 
+// TrueName returns a name by which ByName knows a file that starts so. Rotated logs are often compressed without
+// the suffix, and downloads unpacked with it.
+func TrueName(name string, start []byte) string {
+	if bytes.HasPrefix(start, []byte("\x1f\x8b\x08")) {
+		return name + ".gz"
+	}
+	return strings.TrimSuffix(name, ".gz")
+}
+
 // grace is how long a program whose work is over may take to leave.
 const grace = time.Second
 

@@ -38,21 +38,22 @@ func (p *Prober) Search(e *walker.Entry, binary search.Binary) (search.Outcome, 
 
 // MatchesBinary reports whether e, which holds a NUL, matches. With textOnly, it must be text but for stray NULs.
 func (p *Prober) MatchesBinary(e *walker.Entry, textOnly bool) bool {
-	if textOnly && !p.mostlyText(e) {
+	if textOnly && !textfile.MostlyText(p.Start(e)) {
 		return false
 	}
 	outcome, _ := p.Search(e, search.Convert) // the search that met the NUL has reported what can go wrong
 	return outcome.Hits > 0
 }
 
-func (p *Prober) mostlyText(e *walker.Entry) bool {
+// Start returns the first bytes of e, which are good until the next call. If it cannot be read, there are none.
+func (p *Prober) Start(e *walker.Entry) []byte {
 	if e.Open(&p.file) != nil {
-		return false
+		return nil
 	}
 	defer p.file.Close()
 	if p.start == nil {
 		p.start = make([]byte, textfile.SampleSize)
 	}
 	n, _ := io.ReadFull(&p.file, p.start)
-	return textfile.MostlyText(p.start[:n])
+	return p.start[:n]
 }

@@ -46,8 +46,18 @@ type Selection struct {
 	Exclude    []string `json:"exclude,omitempty"`
 	ExcludeDir []string `json:"exclude-dir,omitempty"`
 
+	FoldFilters bool `json:"-"` // those three ignore case
+
 	Threads int  `json:"threads,omitempty"`
 	NoIndex bool `json:"no-index,omitempty"`
+}
+
+// FiltersPaths reports whether a file counts by where it lies, so that it may count behind a link and not under its own name.
+func (s *Selection) FiltersPaths() bool {
+	hasSlash := func(glob string) bool { return strings.Contains(strings.TrimPrefix(glob, "**/"), "/") }
+	excludes := func(glob string) bool { return strings.HasPrefix(glob, "!") }
+	globs := slices.Concat(s.Include, s.Glob, s.IGlob)
+	return s.MaxDepth != nil || len(s.ExcludeDir) > 0 || slices.ContainsFunc(globs, excludes) || slices.ContainsFunc(slices.Concat(globs, s.Exclude), hasSlash)
 }
 
 // MaxThreads keeps a mistyped -j from exhausting descriptors.
@@ -160,7 +170,7 @@ func (s *Selection) globs(env *tool.Env) (*ignore.Set, error) {
 }
 
 // FilterSet compiles globs as people write them on a command line, where "./" anchors and "#" is no comment.
-func FilterSet(env *tool.Env, globs []string) (*ignore.Set, error) {
+func FilterSet(env *tool.Env, globs []string, fold bool) (*ignore.Set, error) {
 	globs, err := readings(env, globs)
 	if err != nil {
 		return nil, err
@@ -172,14 +182,14 @@ func FilterSet(env *tool.Env, globs []string) (*ignore.Set, error) {
 			globs[i] = `\` + glob
 		}
 	}
-	return AddGlobs(nil, globs, false)
+	return AddGlobs(nil, globs, fold)
 }
 
 // addFilters adds --include and its kin. A glob with a slash may start at the operand or at the workspace's folder.
 func (s *Selection) addFilters(env *tool.Env, opts *walker.Options) error {
-	include, includeErr := FilterSet(env, s.Include)
-	exclude, excludeErr := FilterSet(env, s.Exclude)
-	excludeDir, dirErr := FilterSet(env, s.ExcludeDir)
+	include, includeErr := FilterSet(env, s.Include, s.FoldFilters)
+	exclude, excludeErr := FilterSet(env, s.Exclude, s.FoldFilters)
+	excludeDir, dirErr := FilterSet(env, s.ExcludeDir, s.FoldFilters)
 	if err := cmp.Or(includeErr, excludeErr, dirErr); err != nil || cmp.Or(include, exclude, excludeDir) == nil {
 		return err
 	}

@@ -131,7 +131,7 @@ func (s *sub) compile() (*matcher.Pattern, error) {
 	if s.env.Agent() && s.req.Engine == "" { // as in that style's grep
 		opts.Engine = matcher.EngineBySyntax
 	}
-	opts.CRLF, opts.NullData, opts.BanNUL = true, false, !s.req.Binary
+	opts.CRLF, opts.AnyEnding, opts.NullData, opts.BanNUL = true, true, false, !s.req.Binary
 	return matcher.Compile(patterns, opts)
 }
 
@@ -170,6 +170,9 @@ func (s *sub) edit(ctx context.Context, c *editor.Change) error {
 	binary, err := c.Substitute(ctx, paths, substitution)
 	if err == nil && s.choices != nil {
 		err = s.choices.finish()
+	}
+	if err == nil && s.req.Check && region.unknown != nil && !files.SelectsSource(ctx, s.env, s.operands, s.walk) {
+		return fault.New(fault.Invalid, "no file is in a language whose structure is known, so --check with --in proves nothing; drop --in")
 	}
 	s.notes = append(s.notes, region.notes()...)
 	for _, p := range binary {

@@ -58,7 +58,7 @@ func (s *sub) find(ctx context.Context) ([]subFile, error) {
 	})
 	changed := s.setAside(found)
 	covered := s.operands
-	if len(changed) == 0 {
+	if len(changed) == 0 || s.req.FiltersPaths() {
 		covered = nil
 	}
 	s.notes = append(s.notes, files.LinkNotes(links.Sample(s.env, covered))...)

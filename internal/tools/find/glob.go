@@ -70,7 +70,7 @@ func glob(ctx context.Context, env *tool.Env, req GlobRequest) (*GlobResult, err
 	if err != nil {
 		return nil, err
 	}
-	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS, Exclude: req.Exclude, ExcludeDir: req.Exclude}
+	s := files.Selection{NoIgnore: req.NoIgnore, NoIgnoreVCS: req.NoIgnoreVCS, Exclude: req.Exclude, ExcludeDir: req.Exclude, FoldFilters: req.IgnoreCase}
 	g := &globber{env: env, req: req, operands: []walker.Operand{operand}, rest: rest}
 	if g.base, err = s.WalkOptions(env, nil); err != nil {
 		return nil, err
@@ -173,13 +173,19 @@ func (g *globber) find(ctx context.Context) (*GlobResult, error) {
 	}
 	r.setFiles(g.ordered(found))
 	var covered []walker.Operand
-	if len(found) > 0 && (g.req.Fuzzy || strings.HasPrefix(g.rest, "**/")) { // what lies behind a link within the tree was found under its own name
+	if len(found) > 0 && g.goesByNameAlone() { // what lies behind a link within the tree was found under its own name
 		covered = g.operands
 	}
 	if g.env.Agent() || len(found) == 0 {
 		r.Links = links.Sample(g.env, covered)
 	}
 	return r, nil
+}
+
+// goesByNameAlone reports whether a match would be one in any folder.
+func (g *globber) goesByNameAlone() bool {
+	name, anyDepth := strings.CutPrefix(g.rest, "**/")
+	return len(g.req.Exclude) == 0 && (g.req.Fuzzy || anyDepth && !strings.Contains(name, "/"))
 }
 
 func (g *globber) ordered(found []globbed) []globbed {

@@ -123,7 +123,7 @@ func newLister(env *tool.Env, req LsRequest) (l *lister, err error) {
 	if l.dir, err = env.Folder(cmp.Or(req.Path, ".")); err != nil {
 		return nil, err
 	}
-	unwanted, err := files.FilterSet(env, req.Ignore)
+	unwanted, err := files.FilterSet(env, req.Ignore, false)
 	if err != nil {
 		return nil, err
 	}

@@ -6,16 +6,17 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"adze/internal/base/lookalike"
 	"adze/internal/engine/index"
 	"adze/internal/tool/files"
 	"adze/matcher"
 )
 
 // noteLinks names the links that the search passed over. One that leads back into
-// what was searched is named only if nothing was found, since filters may have left its target out.
+// what was searched is named only if nothing was found, or if filters may have left its target out.
 func (g *run) noteLinks() {
 	covered := g.operands
-	if !g.result.Matched {
+	if !g.result.Matched || g.req.FiltersPaths() {
 		covered = nil
 	}
 	g.result.Links = g.links.Sample(g.env, covered)
@@ -52,27 +53,47 @@ func (g *run) explainNothing(ctx context.Context) {
 	if g.req.any() { // the other hints are about one pattern, which may well match
 		return
 	}
+	if g.result.Elsewhere = g.countOutsideRegion(ctx); g.result.Elsewhere > 0 {
+		return
+	}
 	g.result.NearNames = g.nearNames(ctx)
 	pattern := strings.Join(g.patterns, " ")
 	isRegex := !g.req.Fixed && g.literal == "" && !g.req.Invert && regexp.QuoteMeta(pattern) != pattern
 	g.result.Alternation = !g.req.Fixed && !g.req.Invert && strings.Contains(pattern, `\|`)
-	if isRegex && !g.readsStdin() && !g.env.Withheld { // a count would tell of lines that no hook has seen
-		g.result.AsText = g.countAsText(ctx)
+	if g.readsStdin() || g.env.Withheld { // a count would tell of lines that no hook has seen
+		return
+	}
+	other := g.matching
+	other.Fixed = isRegex
+	if isRegex {
+		g.result.AsText = g.count(ctx, g.patterns, other)
+	} else if alike := lookalike.Pattern(pattern); alike != "" && len(g.patterns) == 1 && !g.req.Invert && !other.NoUnicode {
+		g.result.Alike = Alike{Pattern: alike, Lines: g.count(ctx, []string{alike}, other)}
 	}
 }
 
-// countAsText returns how many lines hold the pattern as plain text.
-func (g *plan) countAsText(ctx context.Context) int {
-	literal := g.again()
-	literal.matching.Fixed = true
+// count returns how many lines other patterns would match.
+func (g *plan) count(ctx context.Context, patterns []string, opts matcher.Options) int {
+	other := g.again()
+	other.matching = opts
 	var err error
-	if literal.search.Pattern, err = matcher.Compile(g.patterns, literal.matching); err != nil {
+	if other.search.Pattern, err = matcher.Compile(patterns, opts); err != nil {
 		return 0
 	}
-	literal.search.CountOnly, literal.multiline = true, false
-	count := &ranking{run: newRun(literal), need: 1}
+	other.search.CountOnly, other.multiline = true, false
+	count := &ranking{run: newRun(other), need: 1}
 	if count.each(ctx, count.newSink, count.emit) != nil {
 		return 0
 	}
 	return count.total
+}
+
+// countOutsideRegion returns how many lines the search would match without --in.
+func (g *plan) countOutsideRegion(ctx context.Context) int {
+	if g.req.In == "" || g.req.Invert || g.readsStdin() || g.env.Withheld {
+		return 0
+	}
+	anywhere := g.again()
+	anywhere.req.Structure = Structure{}
+	return anywhere.count(ctx, g.patterns, g.matching)
 }

@@ -122,6 +122,8 @@ func (g *run) conclude(ctx context.Context, err error) error {
 		return fault.New(fault.Invalid, "no file was searched, so --forbid proves nothing; there is no pattern, or -m is 0")
 	case g.req.Forbid && g.pipedUnasked && g.searchedBytes() == 0:
 		return fault.New(fault.NotFound, "only an empty stdin was searched, so --forbid proves nothing; name a path, such as . or - for stdin")
+	case g.req.Forbid && g.req.In != "" && g.unstructured().Any && !files.SelectsSource(ctx, g.env, g.operands, g.walk):
+		return fault.New(fault.Invalid, "no file is in a language whose structure is known, so --forbid with --in proves nothing; drop --in")
 	case g.cannotMatch() || g.searchedAny(ctx):
 		return nil
 	case g.req.Forbid:

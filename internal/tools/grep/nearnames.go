@@ -13,7 +13,7 @@ import (
 // nearNames searches again, for the names that resemble one that was not found.
 func (g *run) nearNames(ctx context.Context) []string {
 	name := g.soughtName()
-	if name == "" || g.env.Withheld || g.req.In != "" || g.req.WholeLine || g.req.SkipLines != "" || g.cannotMatch() { // no hook has seen those names
+	if name == "" || g.env.Withheld || g.req.WholeLine || g.req.SkipLines != "" || g.cannotMatch() { // no hook has seen those names
 		return nil
 	}
 	near := structure.NewNearNames(name)

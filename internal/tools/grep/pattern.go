@@ -83,6 +83,7 @@ func (g *plan) compile() (err error) {
 	if g.req.Engine == "" {
 		opts.Engine = matcher.EngineBySyntax
 	}
+	opts.AnyEnding = !opts.NullData
 	broken := g.compileForAgent(g.patterns)
 	if broken == nil || opts.Fixed || fault.CodeOf(broken) != fault.Invalid {
 		return broken

@@ -45,6 +45,9 @@ type Request struct {
 	// SkipLines drops the matching lines that also match this pattern. It is for tools, and no flag sets it.
 	SkipLines string `json:"exclude-pattern,omitempty"`
 
+	// KeepIndent spares a page's lines the trimming of their start. It too is for tools.
+	KeepIndent bool `json:"-"`
+
 	// Console is where a command's search reads and prints. Without one, the result is always a page.
 	Console *Console `json:"-"`
 }

@@ -26,7 +26,9 @@ type Notes struct {
 	Literal             string // why the pattern was searched as plain text
 	Alternation         bool   // it found nothing, and holds \|
 	AsText              int    // it found nothing, but this many lines hold it as plain text
-	NoFile              bool   // the filters left no file to search
+	Elsewhere           int    // it found nothing, but this many lines match outside the region
+	Alike               Alike
+	NoFile              bool // the filters left no file to search
 	Ignored             files.Sample
 	Binary              files.Sample // files that match and are not shown
 	Links               files.Sample // that were not followed
@@ -35,6 +37,12 @@ type Notes struct {
 	Unstructured        Unstructured
 	NotUTF8, MaybeUTF16 files.Sample // it found nothing, and these may be why
 	files.Troubles
+}
+
+// An Alike is a pattern for what only looks like the text that was not found, and how many lines it matches.
+type Alike struct {
+	Pattern string
+	Lines   int
 }
 
 // A Page is the part of a search that an agent style shows: matching lines by file, which it counts,

@@ -21,7 +21,7 @@ func (g *plan) newShortener() func(search.Line) search.Line {
 		return start, end
 	}
 	terminator := []byte{g.search.Terminator}
-	keepIndent := g.showsContext() || g.splitsHits() // among its neighbours, a trimmed line would mislead
+	keepIndent := g.req.KeepIndent || g.showsContext() || g.splitsHits() // among its neighbours, a trimmed line would mislead
 	return func(l search.Line) search.Line {
 		if len(l.Spans) > 0 && g.req.Replace != nil {
 			l.Text = l.Replaced

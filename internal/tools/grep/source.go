@@ -8,6 +8,7 @@ import (
 
 	"adze/internal/base/fault"
 	"adze/internal/base/ignore"
+	"adze/internal/base/textfile"
 	"adze/internal/base/unpack"
 	"adze/internal/engine/search"
 	"adze/internal/tool/files"
@@ -27,6 +28,9 @@ func (w *worker) searchEntry(e *walker.Entry) error {
 	if e.Kind == walker.Special {
 		return w.searchStream(e, src)
 	}
+	if req.Format != "" && textfile.MostlyText(w.probing().Start(e)) { // a stray NUL must not hide a finding
+		src.Binary = search.AsText
+	}
 	if err := e.Open(&w.handle); err != nil {
 		return err
 	}
@@ -43,7 +47,9 @@ func (w *worker) searchOpen(e *walker.Entry, src search.Source) (err error) {
 	var unpacked io.ReadCloser
 	if w.req.Pre != "" && w.preprocesses(e) {
 		unpacked, err = unpack.Through(w.ctx, src.Reader, w.req.Pre, e.Path())
-	} else if w.req.SearchZip || e.Depth == 0 && w.env.Agent() {
+	} else if e.Depth == 0 && e.Kind != walker.Special && w.env.Agent() {
+		unpacked, err = unpack.ByName(w.ctx, src.Reader, unpack.TrueName(e.Name, w.probing().Start(e)))
+	} else if w.req.SearchZip {
 		unpacked, err = unpack.ByName(w.ctx, src.Reader, e.Name)
 	}
 	if unpacked != nil {
@@ -131,8 +137,12 @@ func (w *worker) matchesPastNUL(e *walker.Entry) bool {
 	if w.file.Hits > 0 {
 		return !w.req.Mode.ShowsLines()
 	}
+	return w.probing().MatchesBinary(e, true)
+}
+
+func (w *worker) probing() *files.Prober {
 	if w.prober == nil {
 		w.prober = files.NewProber(w.ctx, w.search)
 	}
-	return w.prober.MatchesBinary(e, true)
+	return w.prober
 }

@@ -102,6 +102,13 @@ func (n *Notes) notes(w *tool.Writer) []string {
 	if n.AsText > 0 {
 		notes = append(notes, "As plain text, the pattern occurs on "+tool.Count(n.AsText, "line")+"."+w.Advise("Use %s to search for that.", "fixed-strings"))
 	}
+	if n.Elsewhere > 0 {
+		notes = append(notes, "Outside that part of the code, the pattern matches "+tool.Count(n.Elsewhere, "line")+".")
+	}
+	if n.Alike.Lines > 0 {
+		notes = append(notes, "In another Unicode form or with another kind of space, the text occurs on "+tool.Count(n.Alike.Lines, "line")+
+			". This regex finds it: "+n.Alike.Pattern)
+	}
 	if n.NoFile {
 		notes = append(notes, "No file was searched: check the path and the file filters.")
 	}

@@ -168,6 +168,7 @@ func (g *plan) onlyHitsMatter() bool {
 func (g *plan) useIndex(opts *walker.Options) *index.Guide {
 	req := &g.req
 	s := index.Search{Binary: req.Text || req.Binary || req.NullData || g.mmapBinaryCheck || g.multiline || g.output != streamed, CheckStamps: req.Forbid}
+	s.Binary = s.Binary || req.Forbid || req.Format != "" // which see text with a stray NUL
 	if g.onlyHitsMatter() && g.search.Encoding == nil && !g.search.IgnoreMark && !g.oneFile {
 		s.Needs = g.needs()
 	}

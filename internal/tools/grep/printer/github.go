@@ -2,6 +2,7 @@ package printer
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"adze/internal/engine/search"
@@ -35,4 +36,14 @@ func commandData(text string) string {
 func commandProperty(text string) string {
 	text = strings.ReplaceAll(commandData(text), ":", "%3A")
 	return strings.ReplaceAll(text, ",", "%2C")
+}
+
+// Inert returns a writer for messages, in which no name can start a workflow command.
+func Inert(w io.Writer) io.Writer { return inert{w} }
+
+type inert struct{ w io.Writer }
+
+func (i inert) Write(message []byte) (int, error) {
+	_, err := strings.NewReplacer("::", `:\:`, "##[", `#\#[`).WriteString(i.w, string(message))
+	return len(message), err
 }

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -68,6 +69,7 @@ func (p sarif) Line(out []byte, f *File, l *search.Line) []byte {
 		message = "This line matches a forbidden pattern."
 	}
 	result, _ := json.Marshal(sarifResult{"pattern", p.level, sarifText{message}, []sarifLocation{at}}) // strings and numbers cannot fail
+	result = bytes.ReplaceAll(result, []byte("##["), []byte(`#\u0023[`))                                // in a job's log, that would start a command
 	if !f.Fresh {
 		out = append(out, ',')
 	}
