@@ -42,6 +42,8 @@ type Record struct {
 	Unread  bool   `json:"unread,omitempty"`  // it has edited the file, but never read it
 }
 
+func (r *Record) isEmpty() bool { return r.Digest == "" && !r.Partial }
+
 // maxSpans bounds a record. Forgetting a span only costs a text that is sent twice.
 const maxSpans = 64
 

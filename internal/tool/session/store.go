@@ -42,7 +42,7 @@ func (m *Memory) Update(path string, change func(*Record)) error {
 	defer m.mu.Unlock()
 	r := m.records[path]
 	change(&r)
-	if r.Digest == "" {
+	if r.isEmpty() {
 		delete(m.records, path)
 		return nil
 	}
@@ -105,7 +105,7 @@ func (n Named) Update(path string, change func(*Record)) error {
 		}
 		file, r := filepath.Join(dir, fileName(path)), n.Get(path)
 		change(&r)
-		if r.Digest == "" {
+		if r.isEmpty() {
 			return os.RemoveAll(file)
 		}
 		data, err := json.Marshal(stored{version, r})
