@@ -5,7 +5,7 @@
 package warmup
 
 func init() {
-	prefault()
+	useHugePages()
 	growStack(0)
 }
 

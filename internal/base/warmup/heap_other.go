@@ -2,4 +2,4 @@
 
 package warmup
 
-func prefault() {}
+func useHugePages() {}
