@@ -24,7 +24,7 @@ func useHugePages() {
 	boundary := nextBlock()&^(hugePage-1) + hugePage
 	for range hugePage/blockSize + 1 {
 		if nextBlock() >= boundary { // so the runtime has mapped it; mapping it later would undo the advice
-			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, boundary, 2*hugePage, syscall.MADV_HUGEPAGE)
+			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, boundary, hugePage, syscall.MADV_HUGEPAGE)
 			return
 		}
 	}
