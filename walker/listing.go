@@ -74,8 +74,16 @@ func (l *listing) release() {
 }
 
 func (l *listing) add(name []byte, kind Kind, inode uint64) {
-	l.names = append(append(l.names, name...), 0)
-	l.place(len(l.names)-1-len(name), len(name), kind, inode)
+	const stride = 32 // one move of a fixed size, which also takes what lies behind the name, spares a call and a guess at its length
+	at, end := len(l.names), len(l.names)+len(name)
+	if len(name) < stride && cap(name) >= stride && cap(l.names)-at >= stride {
+		*(*[stride]byte)(l.names[at : at+stride]) = [stride]byte(name[:stride])
+		l.names = l.names[:end+1]
+		l.names[end] = 0
+	} else {
+		l.names = append(append(l.names, name...), 0)
+	}
+	l.place(at, len(name), kind, inode)
 }
 
 // place adds the entry whose name is in names already.

@@ -202,8 +202,13 @@ func (s *Set) lastScanned(dir, name string, isDir bool) *rule {
 		}
 		return nil
 	}
+	start, end := startAndEnd(name)
 	for i := len(s.masks) - 1; i >= 0; i-- {
-		for left := s.masks[i].pass(name); left != 0; {
+		left := s.masks[i].pass(start, end)
+		if twoDots := s.masks[i].twoDots; left&twoDots != 0 && strings.Count(name, ".") < 2 {
+			left &^= twoDots
+		}
+		for left != 0 {
 			bit := bits.Len64(left) - 1
 			if r := &s.rules[i*64+bit]; r.match(dir, name, isDir) {
 				return r

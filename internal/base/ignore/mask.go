@@ -8,29 +8,30 @@ import (
 // Below this many rules, trying each is cheaper than building a mask.
 const minMaskedRules = 16
 
-// A ruleMask rules out most of 64 rules by a name's first byte and its last three.
+// A ruleMask rules out most of 64 rules by a name's first two bytes and its last three.
 // Bit i of an entry is set if rule i allows that byte there. Bytes are taken
 // modulo 128, and byte 0 stands for "the name is too short".
 type ruleMask struct {
-	first   [128]uint64
-	fromEnd [3][128]uint64
-	twoDots uint64 // the rules, such as *.o.*, that need more dots than most names have
+	first, second [128]uint64
+	fromEnd       [3][128]uint64
+	twoDots       uint64 // the rules, such as *.o.*, that need more dots than most names have
 }
 
-func (v *ruleMask) pass(name string) uint64 {
-	var second, third byte
+// startAndEnd returns the bytes of name that a mask asks about, the first in the lowest bits.
+func startAndEnd(name string) (start, end uint32) {
 	n := len(name)
+	start, end = uint32(name[0]), uint32(name[n-1])
 	if n >= 2 {
-		second = name[n-2]
+		start, end = start|uint32(name[1])<<8, end|uint32(name[n-2])<<8
 	}
 	if n >= 3 {
-		third = name[n-3]
+		end |= uint32(name[n-3]) << 16
 	}
-	left := v.first[name[0]&127] & v.fromEnd[0][name[n-1]&127] & v.fromEnd[1][second&127] & v.fromEnd[2][third&127]
-	if left&v.twoDots != 0 && strings.IndexByte(name, '.') == strings.LastIndexByte(name, '.') {
-		left &^= v.twoDots
-	}
-	return left
+	return start, end
+}
+
+func (v *ruleMask) pass(start, end uint32) uint64 {
+	return v.first[start&127] & v.second[start>>8&127] & v.fromEnd[0][end&127] & v.fromEnd[1][end>>8&127] & v.fromEnd[2][end>>16&127]
 }
 
 func (s *Set) maskNewRule() {
@@ -58,6 +59,15 @@ func (v *ruleMask) add(r *rule, bit uint64) {
 	}
 	allow(&v.first, r.name.members(r.fold), bit)
 	var set byteSet
+	switch rest := r.name[r.name.width():]; {
+	case r.name[0] == '*':
+		set.invert()
+	case rest == "":
+		set = byteSet{1}
+	default:
+		set = rest.members(r.fold)
+	}
+	allow(&v.second, set, bit)
 	starred := false // anything may stand before a star's end
 	for i, end := range r.name.ends() {
 		switch {

@@ -200,7 +200,10 @@ func (p *plan) list(l walker.Listing) error {
 		ahead = new(readAhead)
 	}
 	defer p.readAheads.Put(ahead)
-	n := p.ix.folders.find(stamp)
+	n := uint32(^stamp.Size)
+	if stamp.Size >= 0 { // it is not one that listQuiet has vouched for
+		n = p.ix.folders.find(stamp)
+	}
 	was, err := p.ix.listing(n, ahead)
 	switch {
 	case err != nil:
@@ -239,8 +242,7 @@ func (p *plan) listQuiet(l walker.Listing, was *listing) {
 		start = r.nameEnd()
 		switch {
 		case r.indexed(walker.Folder) && p.quiet.has(r.number()) && int64(r.number()) < int64(p.ix.folders.len()):
-			folder := p.ix.folders.at(r.number())
-			l.Vouch(i, walker.Stamp{Device: folder.device, Inode: folder.inode})
+			l.Vouch(i, walker.Stamp{Size: ^int64(r.number())}) // no real size is negative, so list knows the folder by it
 		case p.Times && r.indexed(walker.Regular):
 			l.Vouch(i, r.stamp())
 		}

@@ -144,7 +144,7 @@ func (s *printingSink) lister() func(*walker.Entry) {
 		if b.text == nil {
 			b.reserve(batchSize)
 		}
-		s.file.Dir, s.file.Name, s.visited = e.Dir(), e.Name, true
-		b.text, b.matched = s.printer.End(b.text, &s.file), true
+		s.visited, b.matched = true, true
+		b.text = append(append(append(b.text, e.Dir()...), e.Name...), '\n')
 	}
 }

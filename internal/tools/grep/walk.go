@@ -124,7 +124,7 @@ func (g *run) each(ctx context.Context, newSink func(*worker) sink, emit func(*b
 				w.code = w.newCodeSearcher()
 			}
 			g.workers = append(g.workers, w)
-			if sink, ok := w.sink.(*printingSink); ok && w.searcher == nil && !g.req.Quiet && !opts.Links {
+			if sink, ok := w.sink.(*printingSink); ok && g.format.BareList && !g.req.Quiet && !opts.Links {
 				return sink.lister()
 			}
 			return w.visit

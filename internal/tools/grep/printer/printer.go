@@ -79,6 +79,7 @@ type Format struct {
 	Start          []byte                     // before all files
 	End            func(complete bool) []byte // after them; may be nil
 	Numbers, Spans bool
+	BareList       bool // only paths are printed, as they are, on a line each
 	Stats          func([]byte, *Stats) []byte
 	Unseen         func([]byte) int // counts the bytes of escape sequences, which Stats leaves out; may be nil
 }

@@ -21,7 +21,6 @@ type settings struct {
 	multiline                         bool
 	bare                              bool // a line is printed as it is, behind its path and number at most
 	bareSpans                         bool // likewise each match, or the line after a replacement
-	bareList                          bool // only paths are printed, as they are, on a line each
 
 	terminator              byte
 	crlf                    bool
@@ -50,9 +49,9 @@ func NewFormat(opts Options) (Format, error) {
 	undressed := !s.colored && !s.multiline && !s.ByteOffset && !s.Trim && s.MaxColumns == 0
 	s.bare = undressed && !spans
 	s.bareSpans = undressed && spans && s.match == "" && s.links == nil && !s.column && !s.Vimgrep
-	s.bareList = s.mode == ModeFiles && !s.colored && s.links == nil && !s.Null && s.PathSeparator == "" && !s.quotePaths
 	format := Format{
-		Numbers: s.number, Spans: spans, Stats: appendStats,
+		BareList: s.mode == ModeFiles && !s.colored && s.links == nil && !s.Null && s.PathSeparator == "" && !s.quotePaths,
+		Numbers:  s.number, Spans: spans, Stats: appendStats,
 		NewPrinter: func(drain Drain) Printer { return &standard{settings: s, drain: drain} },
 	}
 	if s.colored {
@@ -232,10 +231,7 @@ func (p *standard) prelude(out []byte, l *search.Line, number int64, column int,
 }
 
 func (p *standard) End(out []byte, f *File) []byte {
-	switch {
-	case p.bareList:
-		return append(append(append(out, f.Dir...), f.Name...), '\n')
-	case p.mode == ModeLines && (f.Binary < 0 || f.Hits == 0):
+	if p.mode == ModeLines && (f.Binary < 0 || f.Hits == 0) {
 		return out
 	}
 	p.begin(f)
