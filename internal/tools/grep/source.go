@@ -45,11 +45,12 @@ func (w *worker) searchEntry(e *walker.Entry) error {
 // searchOpen searches an open file, through a preprocessor or a decompressor if it has one.
 func (w *worker) searchOpen(e *walker.Entry, src search.Source) (err error) {
 	var unpacked io.ReadCloser
-	if w.req.Pre != "" && w.preprocesses(e) {
+	switch {
+	case w.req.Pre != "" && w.preprocesses(e):
 		unpacked, err = unpack.Through(w.ctx, src.Reader, w.req.Pre, e.Path())
-	} else if e.Depth == 0 && e.Kind != walker.Special && w.env.Agent() {
+	case e.Depth == 0 && e.Kind != walker.Special && w.env.Agent():
 		unpacked, err = unpack.ByName(w.ctx, src.Reader, unpack.TrueName(e.Name, w.probing().Start(e)))
-	} else if w.req.SearchZip {
+	case w.req.SearchZip:
 		unpacked, err = unpack.ByName(w.ctx, src.Reader, e.Name)
 	}
 	if unpacked != nil {
